@@ -1,0 +1,106 @@
+use std::any::Any;
+use std::fmt::Debug;
+use std::ops::Range;
+
+use bytes::Bytes;
+use callsheet_formats::Id;
+
+use crate::{Blob, NameList, Names, Result, Source};
+
+/// A kind of archive, as one game reads it.
+pub trait Format: Debug + Send + Sync {
+    /// The id under which the game looks for a name.
+    fn id(&self, name: &str) -> Id;
+
+    /// Reads an archive's index, and nothing more.
+    fn open(&self, source: Source, bytes: Blob) -> Result<Box<dyn Archive>>;
+}
+
+/// An open archive. Members are addressed by their position in its index, below [`Self::count`].
+pub trait Archive: Any + Debug + Send + Sync {
+    /// Where it is.
+    fn source(&self) -> &Source;
+
+    /// How many members it has.
+    fn count(&self) -> usize;
+
+    /// What the index says of a member.
+    fn member(&self, position: usize) -> Member;
+
+    /// The member that the game's own search finds for an id.
+    fn find(&self, id: Id) -> Option<usize>;
+
+    /// The first member with an id, whether or not the game would find it.
+    fn scan(&self, id: Id) -> Option<usize> {
+        (0..self.count()).find(|&position| self.member(position).id == id)
+    }
+
+    /// The id that a name has in this archive, if a member has it.
+    fn id_of(&self, name: &str) -> Option<Id>;
+
+    /// A member's bytes, or why they are not all there.
+    fn contents(&self, position: usize) -> Result<Blob>;
+
+    /// As many of a member's bytes as are there.
+    fn remains(&self, position: usize) -> Blob;
+
+    /// The names that the archive itself or `known` gives its members.
+    fn names(&self, known: &NameList) -> Result<Names>;
+
+    /// Whether the game could hold it in memory. This reads it without keeping it.
+    fn check_caching(&self) -> Result<()>;
+
+    /// Reads it into memory as the game would. It fails exactly when [`Self::check_caching`] does.
+    fn cache(&self) -> Result<Resident>;
+
+    /// The member that the game's own search finds for a name.
+    fn find_name(&self, name: &str) -> Option<usize> {
+        self.find(self.id_of(name)?)
+    }
+
+    /// Whether the game's own search ever arrives at a member.
+    fn is_reachable(&self, position: usize) -> bool {
+        self.find(self.member(position).id) == Some(position)
+    }
+}
+
+/// What an index says of a member. In a damaged archive, neither number need make sense.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Member {
+    /// Its id.
+    pub id: Id,
+    /// Where it starts in the archive.
+    pub offset: i64,
+    /// How many bytes it has.
+    pub size: i64,
+}
+
+impl Member {
+    /// Its range in the archive, if that is inside `bounds`. An empty member is inside anything.
+    pub fn range_within(self, bounds: Range<u64>) -> Option<Range<u64>> {
+        if self.size == 0 {
+            return Some(bounds.start..bounds.start);
+        }
+        let start = u64::try_from(self.offset).ok()?;
+        let end = start.checked_add(u64::try_from(self.size).ok()?)?;
+        (bounds.start <= start && end <= bounds.end).then_some(start..end)
+    }
+}
+
+/// An archive's data, held in memory.
+#[derive(Debug)]
+pub struct Resident {
+    /// Where the data starts in the archive.
+    pub start: u64,
+    /// The data.
+    pub bytes: Bytes,
+}
+
+impl Resident {
+    /// A member's bytes, unless it lies outside what was cached.
+    pub fn get(&self, member: Member) -> Option<&[u8]> {
+        let range = member.range_within(self.start..self.start + self.bytes.len() as u64)?;
+        let place = |offset: u64| usize::try_from(offset - self.start).ok();
+        self.bytes.get(place(range.start)?..place(range.end)?)
+    }
+}

@@ -1,0 +1,40 @@
+use callsheet_formats::Id;
+use serde::Serialize;
+
+use crate::{Archive, Error, Names};
+
+/// One row of an archive's listing.
+#[derive(Debug, Clone, Serialize)]
+pub struct ListedMember<'a> {
+    /// Its id.
+    pub id: Id,
+    /// Its name, if one is known.
+    pub name: Option<&'a str>,
+    /// Where it starts in the archive.
+    pub offset: i64,
+    /// Its size, as the index states it.
+    pub size: i64,
+    /// Whether the game's search arrives at it.
+    pub reachable: bool,
+    /// Why its bytes cannot be read, if they cannot.
+    pub error: Option<Error>,
+}
+
+/// Every member, in the order of the index.
+pub fn list<'a>(archive: &dyn Archive, names: &'a Names) -> Vec<ListedMember<'a>> {
+    let row = |position| {
+        let member = archive.member(position);
+        ListedMember {
+            id: member.id,
+            name: names.get(member.id),
+            offset: member.offset,
+            size: member.size,
+            reachable: archive.is_reachable(position),
+            error: archive
+                .contents(position)
+                .err()
+                .map(|error| error.in_member(names.label(member.id))),
+        }
+    };
+    (0..archive.count()).map(row).collect()
+}

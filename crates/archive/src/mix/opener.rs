@@ -1,0 +1,56 @@
+use callsheet_findings::Place;
+use callsheet_formats::Id;
+use callsheet_formats::westwood::mix::NameHash;
+
+use super::MixArchive;
+use crate::{Archive, Blob, Error, ErrorKind, Location, MAX_DEPTH, NameList, Result, Selection};
+
+/// Opens archives by path, through any archives that hold them.
+#[derive(Debug, Clone, Default)]
+pub struct Opener {
+    /// The name hash, or `None` to detect each archive's.
+    pub hash: Option<NameHash>,
+    /// Names to try, for detection and for the members.
+    pub known: NameList,
+}
+
+impl Opener {
+    /// Opens the archive at a location.
+    pub fn archive(&self, location: &Location) -> Result<MixArchive> {
+        Ok(self.with_parents(location)?.0)
+    }
+
+    /// Opens the file at a location, whatever it holds.
+    pub fn file(&self, location: &Location) -> Result<Blob> {
+        Ok(self.descend(location)?.0)
+    }
+
+    /// The archive, and those around it from the outside in, each with the id that leads inward.
+    pub(super) fn with_parents(&self, location: &Location) -> Result<(MixArchive, Parents)> {
+        if location.members.len() >= MAX_DEPTH {
+            return Err(Error::new(Place::file(location.full_source()), ErrorKind::TooDeep));
+        }
+        let (bytes, parents) = self.descend(location)?;
+        Ok((MixArchive::open(location.full_source(), bytes, self.hash, &self.known)?, parents))
+    }
+
+    fn descend(&self, location: &Location) -> Result<(Blob, Parents)> {
+        let mut source = location.source.clone();
+        // Opening a pipe would wait for ever.
+        if location.path.metadata().is_ok_and(|found| !found.is_file()) {
+            return Err(Error::new(Place::file(source), ErrorKind::NotAFile));
+        }
+        let mut bytes = Blob::open(&location.path, source.clone())?;
+        let mut parents = Vec::new();
+        for name in &location.members {
+            let parent = MixArchive::open(source.clone(), bytes, self.hash, &self.known)?;
+            let position = Selection::one(&parent, name)?;
+            bytes = parent.contents(position).map_err(|error| error.in_member(name))?;
+            source = source.join(name);
+            parents.push((parent.member(position).id, parent));
+        }
+        Ok((bytes, parents))
+    }
+}
+
+pub(super) type Parents = Vec<(Id, MixArchive)>;

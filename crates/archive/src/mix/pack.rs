@@ -1,0 +1,154 @@
+use std::path::{Path, PathBuf};
+
+use callsheet_formats::Id;
+use callsheet_formats::text::{self, WINDOWS_1252};
+use callsheet_formats::westwood::mix::Header;
+use callsheet_formats::westwood::mix::database::{LOCAL_NAME, Local};
+use rayon::prelude::*;
+use serde::Serialize;
+use walkdir::{DirEntry, WalkDir};
+
+use super::{Contents, Draft, Style};
+use crate::disk::{Replacement, folder_of};
+use crate::{Blob, Error, ErrorKind, Names, Progress, Result, Source};
+
+/// How [`pack`] writes.
+#[derive(Debug, Clone, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "the choices are independent")]
+pub struct PackOptions {
+    /// The game's style. Without one, the hash is that of a name database in the folder, as
+    /// extraction leaves there, or else the default.
+    pub style: Option<Style>,
+    /// Encrypt the index.
+    pub encrypt: bool,
+    /// Add a digest of the data.
+    pub digest: bool,
+    /// Leave out the name database.
+    pub no_names: bool,
+    /// Replace the output if it exists.
+    pub overwrite: bool,
+}
+
+/// What [`pack`] did.
+#[derive(Debug, Clone, Serialize)]
+pub struct Packed {
+    /// The archive that was written.
+    pub archive: Source,
+    /// The name hash that it uses.
+    pub hash: super::NameHash,
+    /// How many files went into it.
+    pub files: usize,
+    /// How many of them were named by an id, and were packed under that id.
+    pub by_id: usize,
+    /// The hidden files and folders that were left out.
+    pub skipped: Vec<Source>,
+}
+
+/// Packs every file in a folder and the folders below it. An archive has no folders, so each
+/// member takes its file's name alone.
+pub fn pack(
+    folder: &Path,
+    output: &Path,
+    options: &PackOptions,
+    progress: &dyn Progress,
+) -> Result<Packed> {
+    if !options.overwrite && output.symlink_metadata().is_ok() {
+        return Err(Error::at(output, ErrorKind::Exists));
+    }
+    Replacement::sweep(output);
+    let Files { mut files, skipped } = Files::under(folder, output)?;
+    let is_database =
+        |(path, _): &mut (PathBuf, u64)| file_name(path).eq_ignore_ascii_case(LOCAL_NAME);
+    let databases: Vec<_> = files.extract_if(.., is_database).collect();
+    let database =
+        databases.first().map(|(path, _)| Blob::open(path, path.as_path().into())?.text_bytes());
+    let database = database.transpose()?;
+    let database = database.as_deref().and_then(Local::parse);
+
+    let style = style_for(options, database);
+    let hash = style.hash;
+    let mut names = Names::default();
+    let listed = database.into_iter().flat_map(Local::names).filter(|name| name.is_ascii());
+    names.extend(listed.map(|name| (hash.id(name), text::decode(name, WINDOWS_1252).into_owned())));
+
+    let mut packed = Packed { archive: output.into(), hash, files: files.len(), by_id: 0, skipped };
+    let mut draft = Draft::new(output.into(), style);
+    for (path, size) in files {
+        let name = file_name(&path).into_owned();
+        let contents = Contents::File(path, size);
+        match Id::parse_file_name(&name) {
+            Some(id) => draft.insert_id(id, names.get(id), contents).map(|_| packed.by_id += 1)?,
+            None => draft.insert(&name, contents).map(drop)?,
+        }
+    }
+    draft.write(|| Replacement::begin(output, options.overwrite), progress)?.commit()?;
+    Ok(packed)
+}
+
+fn style_for(options: &PackOptions, database: Option<Local>) -> Style {
+    let of_database =
+        |local: Local| Style { database: Some(local.game), ..Style::with_hash(local.game.hash()) };
+    let mut style = options.style.clone().or(database.map(of_database)).unwrap_or_default();
+    if options.encrypt || options.digest {
+        style.header = Header::new(options.digest, options.encrypt);
+    }
+    style.database = style.database.filter(|_| !options.no_names);
+    style
+}
+
+fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// The files in a folder, with their sizes.
+pub(super) struct Files {
+    pub(super) files: Vec<(PathBuf, u64)>,
+    pub(super) skipped: Vec<Source>,
+}
+
+impl Files {
+    /// Lists them in order of path, without hidden ones and without `output`.
+    pub(super) fn under(folder: &Path, output: &Path) -> Result<Self> {
+        folder.read_dir().map_err(|cause| Error::at(folder, cause))?;
+        let is_output = |entry: &DirEntry| {
+            let real_folder = |path| folder_of(path).canonicalize().ok();
+            Some(entry.file_name()) == output.file_name()
+                && real_folder(entry.path()) == real_folder(output)
+        };
+        let mut skipped = Vec::new();
+        let is_wanted = |entry: &DirEntry| {
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            skipped.extend(is_hidden.then(|| entry.path().into()));
+            !is_hidden && !is_output(entry)
+        };
+        let mut paths = Vec::new();
+        for entry in
+            WalkDir::new(folder).min_depth(1).follow_links(true).into_iter().filter_entry(is_wanted)
+        {
+            let entry = entry.map_err(|cause| {
+                let path = cause.path().unwrap_or(folder).to_owned();
+                let cause = cause.into_io_error();
+                Error::at(
+                    &path,
+                    cause.unwrap_or_else(|| std::io::Error::other("a link leads in a circle")),
+                )
+            })?;
+            if !entry.file_type().is_dir() {
+                paths.push(entry.into_path());
+            }
+        }
+        skipped.sort();
+        paths.sort_unstable_by(|path, other| path.as_os_str().cmp(other.as_os_str()));
+        let measure = |path: PathBuf| match path.metadata() {
+            Ok(found) if found.is_file() => Ok((path, found.len())),
+            Ok(_) => Err(Error::at(&path, ErrorKind::NotAFile)),
+            Err(cause) => Err(Error::at(&path, cause)),
+        };
+        let files: Result<_> = if paths.len() < 1000 {
+            paths.into_iter().map(measure).collect()
+        } else {
+            paths.into_par_iter().map(measure).collect()
+        };
+        Ok(Self { files: files?, skipped })
+    }
+}

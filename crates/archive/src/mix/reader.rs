@@ -1,0 +1,147 @@
+use std::io;
+use std::sync::OnceLock;
+
+use callsheet_findings::Place;
+use callsheet_formats::Id;
+use callsheet_formats::westwood::mix::{Index, IndexError, NameHash};
+
+use crate::{
+    Archive, Blob, Error, ErrorKind, Format, Member, NameList, Names, Resident, Result, Source,
+};
+
+/// The MIX format, for a game that uses one name hash.
+#[derive(Debug, Clone, Copy)]
+pub struct Mix(pub NameHash);
+
+impl Format for Mix {
+    fn id(&self, name: &str) -> Id {
+        self.0.id(name)
+    }
+
+    fn open(&self, source: Source, bytes: Blob) -> Result<Box<dyn Archive>> {
+        Ok(Box::new(MixArchive::open(source, bytes, Some(self.0), &NameList::default())?))
+    }
+}
+
+/// An open MIX archive. Like the games, it takes the index as it is, however damaged.
+#[derive(Debug)]
+pub struct MixArchive {
+    source: Source,
+    pub(super) bytes: Blob,
+    index: Index,
+    hash: Option<NameHash>,
+    pub(super) digest_matches: OnceLock<bool>,
+}
+
+impl MixArchive {
+    /// Reads the index. Without a `hash`, it is detected from the archive and from `known`.
+    pub fn open(
+        source: Source,
+        bytes: Blob,
+        hash: Option<NameHash>,
+        known: &NameList,
+    ) -> Result<Self> {
+        let index = Index::read(bytes.clone().reader(), bytes.size())
+            .map_err(|cause| index_error(&source, cause))?;
+        let mut archive = Self { source, bytes, index, hash, digest_matches: OnceLock::new() };
+        if hash.is_none() {
+            archive.hash = archive.detect_hash(known)?;
+        }
+        Ok(archive)
+    }
+
+    /// The header and the entries.
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// The name hash, if it was given or could be told.
+    pub fn hash(&self) -> Option<NameHash> {
+        self.hash
+    }
+
+    /// The size of the whole archive.
+    pub fn size(&self) -> u64 {
+        self.bytes.size()
+    }
+
+    pub(super) fn holds(&self, id: Id) -> bool {
+        self.find(id).or_else(|| self.scan(id)).is_some()
+    }
+
+    pub(super) fn place(&self) -> Place {
+        Place::file(&self.source)
+    }
+}
+
+impl Archive for MixArchive {
+    fn source(&self) -> &Source {
+        &self.source
+    }
+
+    fn count(&self) -> usize {
+        self.index.entries().len()
+    }
+
+    fn member(&self, position: usize) -> Member {
+        let entry = self.index.entries()[position];
+        let offset = self.index.data_start().cast_signed() + i64::from(entry.offset);
+        Member { id: entry.id, offset, size: entry.size.into() }
+    }
+
+    fn find(&self, id: Id) -> Option<usize> {
+        self.index.find(id)
+    }
+
+    fn scan(&self, id: Id) -> Option<usize> {
+        self.index.entries().iter().position(|entry| entry.id == id)
+    }
+
+    fn id_of(&self, name: &str) -> Option<Id> {
+        let possible =
+            NameHash::ALL.into_iter().filter(|&hash| self.hash.is_none_or(|own| own == hash));
+        possible.map(|hash| hash.id(name)).find(|&id| self.holds(id))
+    }
+
+    fn contents(&self, position: usize) -> Result<Blob> {
+        let member = self.member(position);
+        let Some(range) = member.range_within(0..self.size()) else {
+            let (start, end) = (member.offset, member.offset + member.size);
+            let place = self.place().offset(self.index.entry_offset(position));
+            let error = Error::new(place, ErrorKind::OutOfBounds { start, end, size: self.size() });
+            return Err(error.in_member(format_args!("{:#}", member.id)));
+        };
+        Ok(self.bytes.slice(range))
+    }
+
+    fn remains(&self, position: usize) -> Blob {
+        let Member { offset, size, .. } = self.member(position);
+        let start = u64::try_from(offset).unwrap_or(u64::MAX);
+        self.bytes.slice(start..start.saturating_add(u64::try_from(size).unwrap_or(0)))
+    }
+
+    fn names(&self, known: &NameList) -> Result<Names> {
+        self.hash.map_or_else(|| Ok(Names::default()), |hash| self.names_under(hash, known))
+    }
+
+    fn check_caching(&self) -> Result<()> {
+        self.verify(&())
+    }
+
+    fn cache(&self) -> Result<Resident> {
+        self.read_resident()
+    }
+}
+
+fn index_error(source: &Source, cause: IndexError) -> Error {
+    let place = Place::file(source);
+    match cause {
+        IndexError::Io(cause) => {
+            io::Error::downcast(cause).unwrap_or_else(|cause| Error::new(place, cause))
+        }
+        IndexError::NegativeCount { offset, .. }
+        | IndexError::ShortHeader { size: offset, .. }
+        | IndexError::ShortIndex { size: offset, .. } => Error::new(place.offset(offset), cause),
+        _ => Error::new(place, cause),
+    }
+}

@@ -1,0 +1,23 @@
+//! Text, however an editor saved it.
+
+use std::borrow::Cow;
+
+pub use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+
+/// The largest text file that is read, in bytes.
+pub const MAX_TEXT_SIZE: u64 = 64 << 20;
+
+/// Decodes with a game's code page, unless a byte-order mark says otherwise.
+pub fn decode<'a>(bytes: &'a [u8], code_page: &'static Encoding) -> Cow<'a, str> {
+    code_page.decode(bytes).0
+}
+
+/// Each line that is not empty, with the offset at which it starts. Any line end will do.
+pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
+    let mut next = 0;
+    ends.filter_map(move |end| {
+        let start = std::mem::replace(&mut next, end + 1);
+        (start < end).then(|| (start, &text[start..end]))
+    })
+}

@@ -1,0 +1,61 @@
+use callsheet_archive::Source;
+
+/// A result with this crate's error.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why a question cannot be answered. What is wrong with a game is a finding, not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or folder cannot be read.
+    #[error(transparent)]
+    File(#[from] callsheet_archive::Error),
+    /// Nothing in the folder shows which game it is.
+    #[error("cannot tell which game is in {folder}; give a profile: {}", .choices.join(", "))]
+    Undetected {
+        /// The folder.
+        folder: Source,
+        /// The profiles that describe a whole game.
+        choices: Vec<String>,
+    },
+    /// A profile is malformed.
+    #[error("profile {name}: {cause}")]
+    BadProfile {
+        /// Its name or path.
+        name: String,
+        /// What is wrong, and where.
+        cause: String,
+    },
+    /// The profile describes a game's archives, but not how the game searches them.
+    #[error("the profile {name} describes only the game's archives, not its search order; for a folder, use {}", .choices.join(" or "))]
+    NoSearchOrder {
+        /// The profile.
+        name: String,
+        /// The profiles that describe a whole game.
+        choices: Vec<String>,
+    },
+    /// A name or value is not among those that there are.
+    #[error("there is no {what} {value}; the choices are {}", .choices.join(", "))]
+    Unknown {
+        /// What kind of thing was asked for.
+        what: String,
+        /// What was given.
+        value: String,
+        /// What could have been given.
+        choices: Vec<String>,
+    },
+    /// The file is of no kind that can be checked alone.
+    #[error("{0} is not a MIX archive; check the folder of its game instead")]
+    NoChecks(Source),
+}
+
+impl Error {
+    pub(crate) fn unknown(
+        what: &str,
+        value: &str,
+        choices: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let choices = choices.into_iter().map(Into::into).collect();
+        Self::Unknown { what: what.to_owned(), value: value.to_owned(), choices }
+    }
+}

@@ -1,0 +1,34 @@
+//! Profiles, detection and checks for the games that Callsheet knows.
+//!
+//! A [`Game`] is a folder read under a [`Profile`], in a [`Situation`]. It answers with plain
+//! values, which a terminal, JSON or a page can all render.
+//!
+//! ```
+//! use callsheet_games::{Game, Options, Situation};
+//!
+//! let folder = tempfile::tempdir()?;
+//! std::fs::write(folder.path().join("OPENTS.INI"), "")?;
+//! std::fs::write(folder.path().join("mouse.shp"), "a loose cursor")?;
+//!
+//! let situation = Situation::default().with("side", "Nod").with("theater", "SNOW");
+//! let game = Game::open(folder.path(), Options { situation, ..Options::default() })?;
+//!
+//! // The cursor is read only from cached archives, so the loose file does not count.
+//! assert_eq!(game.why("mouse.shp", None).source, None);
+//! assert!(game.check(&()).findings.iter().any(|finding| finding.code.name == "loose-file-ignored"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+pub mod answers;
+mod detect;
+mod error;
+mod game;
+mod profile;
+mod situation;
+mod westwood;
+
+pub use detect::Choice;
+pub use error::{Error, Result};
+pub use game::{Game, Options, check_file, codes};
+pub use profile::{MixProfile, Profile};
+pub use situation::Situation;

@@ -1,0 +1,23 @@
+//! Westwood's games: MIX archives in a search order, steered by INI files.
+
+pub(crate) mod checks;
+mod folders;
+mod install;
+mod mounts;
+mod reads;
+mod remedy;
+mod roster;
+mod scenario;
+mod strays;
+mod survey;
+mod tables;
+mod why;
+
+pub(crate) use install::Install;
+pub(crate) use scenario::Scenario;
+pub(crate) use tables::Tables;
+
+/// Whether a file name ends in an extension, in any letter case.
+fn has_extension(name: &str, extension: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,175 @@
+use std::sync::{Arc, OnceLock};
+
+use callsheet_archive::{Archive, Blob, Error, ErrorKind, Resident, Result, Source};
+use callsheet_findings::Place;
+use callsheet_formats::Id;
+use foldhash::HashMap;
+
+use crate::{Group, Variables};
+
+/// One archive in the search order.
+#[derive(Debug)]
+pub struct Mount {
+    pub(crate) archive: Arc<dyn Archive>,
+    pub(crate) group: Arc<Group>,
+    pub(crate) parent: Option<Arc<Mount>>,
+    pub(crate) is_required: bool,
+    pub(crate) wants_caching: bool,
+    /// Whether caching works, and the data once an engine has asked for it.
+    pub(crate) caching: OnceLock<Result<()>>,
+    pub(crate) resident: OnceLock<Resident>,
+}
+
+impl Mount {
+    /// The archive.
+    pub fn archive(&self) -> &Arc<dyn Archive> {
+        &self.archive
+    }
+
+    /// Where the archive is.
+    pub fn source(&self) -> &Source {
+        self.archive.source()
+    }
+
+    /// The group that it was mounted with.
+    pub fn group(&self) -> &Group {
+        &self.group
+    }
+
+    /// The archive that it is a member of.
+    pub fn parent(&self) -> Option<&Self> {
+        self.parent.as_deref()
+    }
+
+    /// Whether the game cannot do without it.
+    pub fn is_required(&self) -> bool {
+        self.is_required
+    }
+
+    /// Whether the game tries to cache it.
+    pub fn wants_caching(&self) -> bool {
+        self.wants_caching
+    }
+
+    /// Whether the game tries to cache it, and can. The first call may have to hash the archive.
+    pub fn is_cached(&self) -> bool {
+        self.wants_caching && self.caching_failure().is_none()
+    }
+
+    /// Why the game's attempt to cache it fails.
+    pub fn caching_failure(&self) -> Option<&Error> {
+        let attempt = || self.caching.get_or_init(|| self.archive.check_caching());
+        self.wants_caching.then(attempt)?.as_ref().err()
+    }
+
+    /// A member's bytes: from memory if the archive is held there, else from disk.
+    pub fn contents(&self, position: usize) -> Result<Blob> {
+        match self.resident.get() {
+            Some(resident) => {
+                Ok(resident.bytes.slice_ref(self.in_memory(resident, position)?).into())
+            }
+            None => self.archive.contents(position),
+        }
+    }
+
+    pub(crate) fn in_memory<'a>(
+        &self,
+        resident: &'a Resident,
+        position: usize,
+    ) -> Result<&'a [u8]> {
+        let member = self.archive.member(position);
+        let place = || Place::file(self.source()).member(format_args!("{:#}", member.id));
+        resident.get(member).ok_or_else(|| Error::new(place(), ErrorKind::OutsideData))
+    }
+
+    /// Reads it into memory if the game would.
+    pub(crate) fn load(&self) {
+        if self.wants_caching && self.resident.get().is_none() {
+            let loaded = self.archive.cache().map(|resident| drop(self.resident.set(resident)));
+            let _ = self.caching.set(loaded);
+        }
+    }
+}
+
+/// Something that went wrong while a group was mounted. The rest is mounted all the same.
+#[derive(Debug, Clone)]
+pub enum Problem {
+    /// A required archive is nowhere that the game looks.
+    Missing {
+        /// The name that was asked for.
+        name: String,
+        /// What the group's fallback asked for in its place, if it has one.
+        substitute: Option<String>,
+        /// Whether the fallback worked, so that the game goes on.
+        is_survived: bool,
+    },
+    /// An optional archive is missing, and the player will notice.
+    Absent {
+        /// The names that were asked for.
+        names: Vec<String>,
+        /// What the player sees.
+        consequence: String,
+    },
+    /// An archive is there, but its index cannot be read. It is left out of the search.
+    Unusable {
+        /// Where it is.
+        source: Source,
+        /// Why.
+        error: Error,
+    },
+}
+
+/// A group as it was mounted.
+#[derive(Debug)]
+pub struct MountedGroup {
+    pub(crate) rule: Arc<Group>,
+    pub(crate) variables: Variables,
+    pub(crate) mounts: Vec<Arc<Mount>>,
+    pub(crate) problems: Vec<Problem>,
+    /// Each id's first mount and position. It pays only when many names are looked up.
+    pub(crate) table: OnceLock<HashMap<Id, (u32, u32)>>,
+}
+
+impl MountedGroup {
+    /// Its rule.
+    pub fn rule(&self) -> &Group {
+        &self.rule
+    }
+
+    /// Its archives, in search order.
+    pub fn mounts(&self) -> &[Arc<Mount>] {
+        &self.mounts
+    }
+
+    /// What went wrong.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// The first archive in which the game's search finds an id, and the position there.
+    pub(crate) fn find(&self, id: Id) -> Option<(&Arc<Mount>, usize)> {
+        match self.table.get() {
+            Some(table) => {
+                table.get(&id).map(|&(mount, at)| (&self.mounts[mount as usize], at as usize))
+            }
+            None => self.mounts.iter().find_map(|mount| Some((mount, mount.archive.find(id)?))),
+        }
+    }
+
+    pub(crate) fn build_table(&self) {
+        self.table.get_or_init(|| {
+            let mut table = HashMap::default();
+            table.reserve(self.mounts.iter().map(|mount| mount.archive.count()).sum());
+            for (number, Mount { archive, .. }) in
+                (0..).zip(self.mounts.iter().map(|mount| &**mount))
+            {
+                for (at, position) in (0..).zip(0..archive.count()) {
+                    if archive.is_reachable(position) {
+                        table.entry(archive.member(position).id).or_insert((number, at));
+                    }
+                }
+            }
+            table
+        });
+    }
+}

@@ -1,0 +1,85 @@
+//! The options that every command has.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use callsheet::Profile;
+use callsheet::archive::mix::Opener;
+use callsheet::archive::{Location, NameList};
+use serde::Serialize;
+
+use super::output::Output;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Common options")]
+pub(super) struct Context {
+    /// Answer in JSON
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+    /// The game's folder, from which paths to read are followed [default: the current folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    game: Option<PathBuf>,
+    /// opents, ts, td, ra, ra2, yr, ares, or a profile's file [default: detected]
+    #[arg(long, global = true, value_name = "NAME|FILE")]
+    profile: Option<String>,
+    /// More names for members: an XCC database, or text with a name on each line
+    #[arg(long, global = true, value_name = "FILE", env = "CALLSHEET_NAMES")]
+    names: Vec<PathBuf>,
+}
+
+impl Context {
+    pub(super) fn folder(&self) -> &Path {
+        self.game.as_deref().unwrap_or(".".as_ref())
+    }
+
+    /// Follows a path from the game's folder, or failing that from the current one.
+    pub(super) fn locate(&self, path: &Path) -> Result<Location> {
+        let from_here = |error| {
+            self.game.as_ref().and_then(|_| Location::find(".".as_ref(), path).ok()).ok_or(error)
+        };
+        Ok(Location::find(self.folder(), path).or_else(from_here)?)
+    }
+
+    /// Like [`Self::locate`], for an archive that is made if it is not there.
+    pub(super) fn locate_or_place(&self, path: &Path) -> Result<Location> {
+        self.locate(path).or_else(|_| Ok(Location::find_or_place(self.folder(), path)?))
+    }
+
+    pub(super) fn profile(&self) -> Result<Option<Profile>> {
+        Ok(self.profile.as_deref().map(Profile::load).transpose()?)
+    }
+
+    /// The names that were given, or else those of a global database in one of `folders` or beside
+    /// the program.
+    pub(super) fn known_names(&self, folders: &[&Path]) -> Result<NameList> {
+        let mut known = NameList::default();
+        for path in &self.names {
+            known.read(path)?;
+        }
+        if self.names.is_empty() {
+            let program = std::env::current_exe().unwrap_or_default();
+            known.read_global(folders.iter().copied().chain(program.parent()))?;
+        }
+        Ok(known)
+    }
+
+    /// Opens the archives at a location. What the user typed may be the only clue to a member's name.
+    pub(super) fn opener(&self, location: &Location, typed: &[String]) -> Result<Opener> {
+        let beside = location.path.parent().unwrap_or(self.folder());
+        let mut known = self.known_names(&[beside, self.folder()])?;
+        known.extend(typed.iter().chain(&location.members));
+        Ok(Opener { hash: self.profile()?.map(|profile| profile.mix.hash), known })
+    }
+
+    /// Prints one value, as JSON or through `as_text`.
+    pub(super) fn answer<T: Serialize>(
+        &self,
+        value: &T,
+        as_text: impl FnOnce(&mut Output, &T) -> io::Result<()>,
+    ) -> Result<()> {
+        let mut output = Output::stdout();
+        if self.json { output.json(value) } else { as_text(&mut output, value) }?;
+        Ok(output.finish()?)
+    }
+}

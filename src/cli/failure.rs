@@ -1,0 +1,61 @@
+//! How a command that could not run says so.
+
+use std::io::{self, Write};
+
+use callsheet::archive::{Error, ErrorKind};
+use callsheet::findings::wording::printable;
+use callsheet::formats::westwood::mix::IndexError;
+use callsheet::games;
+
+use super::Status;
+use super::output::{BAD, STRONG, tell};
+
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+pub(crate) fn report_failure(error: &anyhow::Error) {
+    let message = format!("{error:#}");
+    // Only a profile's error has lines of its own, which quote the source.
+    if let Some(games::Error::BadProfile { .. }) = error.downcast_ref() {
+        let mut lines = message.lines();
+        tell(BAD, "error", lines.next().unwrap_or_default());
+        let _ = lines.try_for_each(|line| writeln!(io::stderr(), "{}", printable(line)));
+    } else {
+        tell(BAD, "error", message);
+    }
+    if let Some(hint) = hint(error) {
+        tell(STRONG, "hint", hint);
+    }
+}
+
+/// The library does not know the names of options, so advice about them is added here.
+fn hint(error: &anyhow::Error) -> Option<&'static str> {
+    if let Some(games::Error::Undetected { .. }) = error.downcast_ref() {
+        return Some("run this in the game's folder, or give --game DIR or --profile NAME");
+    }
+    Some(match error.downcast_ref::<Error>()?.kind() {
+        ErrorKind::Exists => "nothing was written; give --force to overwrite",
+        ErrorKind::UnknownHash => "nothing was changed; name the game with --profile",
+        ErrorKind::BadDigest => {
+            "nothing was changed; the data may be damaged, and --force would hide that"
+        }
+        ErrorKind::OutsideData | ErrorKind::RepeatedId | ErrorKind::DataSize { .. } => {
+            "nothing was changed; `callsheet check` it, and `callsheet repair` it first"
+        }
+        ErrorKind::Index(IndexError::LfsPointer) => "fetch the real file with `git lfs pull`",
+        _ => return None,
+    })
+}
+
+/// Reports members that could not be read or written, which makes the answer a bad one.
+pub(super) fn report_members(errors: &[Error]) -> Status {
+    const SHOWN: usize = 20;
+    for error in errors.iter().take(SHOWN) {
+        tell(BAD, "error", error);
+    }
+    if errors.len() > SHOWN {
+        tell(BAD, "error", format_args!("and {} more, which --json lists", errors.len() - SHOWN));
+    }
+    Status::bad_if(!errors.is_empty())
+}

@@ -1,0 +1,94 @@
+use std::fmt::Write;
+use std::io;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use callsheet::archive::mix::NameHash;
+use callsheet::archive::{Archive, ListedMember, Source, list};
+use callsheet::findings::wording::count;
+use serde::Serialize;
+
+use super::failure::report_members;
+use super::output::{Output, STRONG};
+use super::{Context, Status};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The archive, which may be inside others
+    archive: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    archive: &'a Source,
+    header: &'static str,
+    encrypted: bool,
+    digest: bool,
+    hash: Option<NameHash>,
+    members: Vec<ListedMember<'a>>,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Status> {
+        let location = context.locate(&self.archive)?;
+        let opener = context.opener(&location, &[])?;
+        let archive = opener.archive(&location)?;
+        let names = archive.names(&opener.known)?;
+        let header = archive.index().header();
+        let listing = Listing {
+            archive: archive.source(),
+            header: if header.flags().is_some() { "new" } else { "old" },
+            encrypted: header.key().is_some(),
+            digest: header.has_digest(),
+            hash: archive.hash(),
+            members: list(&archive, &names),
+        };
+        context.answer(&listing, render)?;
+
+        let errors: Vec<_> =
+            listing.members.iter().filter_map(|member| member.error.clone()).collect();
+        Ok(report_members(&errors))
+    }
+}
+
+fn render(output: &mut Output, listing: &Listing) -> io::Result<()> {
+    output.led(STRONG, "id              size  name", "")?;
+    let mut line = String::new();
+    for member in &listing.members {
+        let remark = match (&member.error, member.reachable) {
+            (Some(_), _) => "  (damaged)",
+            (None, false) => "  (the game cannot find it)",
+            (None, true) => "",
+        };
+        line.clear();
+        let _ = write!(
+            line,
+            "{}  {:>10}  {}{remark}",
+            member.id,
+            member.size,
+            member.name.unwrap_or("?")
+        );
+        output.line(&line)?;
+    }
+
+    let size: i64 = listing.members.iter().map(|member| member.size).sum();
+    let mut traits = vec![format!("{} header", listing.header)];
+    traits.extend(listing.encrypted.then(|| "encrypted".into()));
+    traits.extend(listing.digest.then(|| "digest".into()));
+    traits.push(
+        listing.hash.map_or_else(|| "unknown name hash".into(), |hash| format!("{hash} name hash")),
+    );
+    output.line(format!(
+        "{}, {}; {}",
+        count(listing.members.len(), "member"),
+        count(size, "byte"),
+        traits.join(", ")
+    ))?;
+    match listing.members.iter().filter(|member| member.name.is_none()).count() {
+        0 => Ok(()),
+        unnamed => output.line(format!(
+            "No name is known for {}; --names FILE adds a database or list.",
+            count(unnamed, "member")
+        )),
+    }
+}

@@ -1,0 +1,110 @@
+//! The command line. Each command parses its arguments, asks the library, and renders the answer.
+
+mod cat;
+mod check;
+mod context;
+mod demo;
+mod edit;
+mod explain;
+mod extract;
+mod failure;
+mod ls;
+mod mounts;
+mod output;
+mod pack;
+mod profile;
+mod progress;
+mod situation;
+mod why;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use context::Context;
+pub(crate) use failure::{is_closed_pipe, report_failure};
+
+/// Loads a game the way its engine does, and says what will break and why.
+#[derive(Parser)]
+#[command(name = "callsheet", version, after_help = AFTER_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+const AFTER_HELP: &str = "\
+Start with `callsheet demo`, or with `callsheet check` in a game's folder.
+A path may lead into archives: MIX/TibSun.MIX/local.mix.
+Exit status: 0 fine, 1 the answer is bad, 2 the command could not run.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find everything that is wrong with a game, a mod or one archive
+    #[command(visible_alias = "t")]
+    Check(check::Args),
+    /// Show which copy of a file the game gets, which lose, and why
+    Why(why::Args),
+    /// Show the search order
+    Mounts(mounts::Args),
+    /// List an archive's members
+    #[command(visible_alias = "l")]
+    Ls(ls::Args),
+    /// Write one member's bytes
+    Cat(cat::Args),
+    /// Unpack an archive, or some of its members
+    #[command(visible_alias = "x")]
+    Extract(extract::Args),
+    /// Pack a folder into a new archive
+    Pack(pack::Args),
+    /// Add files to an archive, replacing members of the same name
+    #[command(visible_alias = "a")]
+    Add(edit::Add),
+    /// Remove members from an archive
+    Rm(edit::Remove),
+    /// Move members from one archive to another
+    Mv(edit::Move),
+    /// Make an unsorted, damaged or protected archive sound
+    Repair(edit::Repair),
+    /// Explain a finding's code, or list the codes
+    Explain(explain::Args),
+    /// Print a built-in profile, or list them
+    Profile(profile::Args),
+    /// Find the mistakes in a small mod of our own; needs no game
+    Demo(demo::Args),
+}
+
+/// How a command that could run came out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Status {
+    Fine,
+    Bad,
+}
+
+impl Status {
+    fn bad_if(is_bad: bool) -> Self {
+        if is_bad { Self::Bad } else { Self::Fine }
+    }
+}
+
+impl Cli {
+    pub(crate) fn run(self) -> Result<Status> {
+        let context = &self.context;
+        match self.command {
+            Command::Check(args) => args.run(context),
+            Command::Why(args) => args.run(context),
+            Command::Mounts(args) => args.run(context),
+            Command::Ls(args) => args.run(context),
+            Command::Cat(args) => args.run(context),
+            Command::Extract(args) => args.run(context),
+            Command::Pack(args) => args.run(context),
+            Command::Add(args) => args.run(context),
+            Command::Rm(args) => args.run(context),
+            Command::Mv(args) => args.run(context),
+            Command::Repair(args) => args.run(context),
+            Command::Explain(args) => args.run(context),
+            Command::Profile(args) => args.run(context),
+            Command::Demo(args) => args.run(context),
+        }
+    }
+}
