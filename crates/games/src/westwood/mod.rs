@@ -4,6 +4,7 @@ pub(crate) mod checks;
 mod folders;
 mod install;
 mod mounts;
+mod outside;
 mod reads;
 mod remedy;
 mod roster;

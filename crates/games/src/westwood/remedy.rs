@@ -1,12 +1,13 @@
-//! How to get a file that is read only from cached archives to where the game will find it.
+//! How to get a file or an archive to where the game will find it.
 
-use callsheet_archive::{Archive, Source};
+use callsheet_archive::{Archive, Selection, Source};
 use callsheet_findings::{Command, Fix};
 use callsheet_formats::Id;
-use callsheet_mount::{Mount, Step};
+use callsheet_mount::{Mount, ReadMode, Step};
 use foldhash::HashSet;
 
 use super::Install;
+use super::strays::{Never, Present};
 
 /// A file in the wrong place.
 #[derive(Clone, Copy)]
@@ -82,6 +83,42 @@ impl Install {
         commands.into_iter().map(|(_, command)| command).fold(fix, Fix::run)
     }
 
+    /// For an archive that the game never mounts.
+    pub(super) fn remedy_unmounted(&self, archive: &Present, never: &Never) -> Fix {
+        let name = archive.source.name();
+        match (never, archive.holder.mount()) {
+            (Never::OnlyLoose | Never::ParentTooLate, Some(parent)) => {
+                Fix::new("make it a loose file").run(
+                    Command::new("callsheet extract")
+                        .path(parent.source())
+                        .arg(name)
+                        .arg("-o")
+                        .arg("."),
+                )
+            }
+            (Never::NoExpansion, _) => Fix::new("install the expansion, or delete the archive"),
+            (Never::NoSuchSide, _) => Fix::new(
+                "add the side to [Sides], or give the archive the number of a side that is there",
+            ),
+            (Never::GroupFallsBack(missing), _) => {
+                Fix::new(format!("add {missing}; an empty archive will do"))
+            }
+            _ => Fix::new(match self.better_name(name) {
+                Some(better) => format!("give it a name that the game mounts, such as {better}"),
+                None => "give it a name that the game mounts".into(),
+            }),
+        }
+    }
+
+    /// A free name among the mods' archives: of the same family if there is one, else of the last.
+    fn better_name(&self, name: &str) -> Option<String> {
+        let free: Vec<String> = self.mod_steps().filter_map(|step| self.free_name(step)).collect();
+        let family = |name: &str| {
+            name.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase()
+        };
+        free.iter().find(|free| family(free) == family(name)).or(free.last()).cloned()
+    }
+
     /// A mod's cached archive in a folder: the first that is there, or else a free name.
     fn cached_archive_in(&self, folder: &Source) -> Option<Source> {
         let variables = self.menus.variables();
@@ -95,15 +132,15 @@ impl Install {
     }
 
     /// The steps under which mods' archives are mounted.
-    pub(super) fn mod_steps(&self) -> impl Iterator<Item = &Step> {
+    fn mod_steps(&self) -> impl Iterator<Item = &Step> {
         let groups = self.menus.installation().rules().groups.iter();
         groups.filter(|group| group.for_mods).flat_map(|group| &group.steps)
     }
 
     /// A name of the step that no archive has. Reusing one would hide that archive whole.
-    pub(super) fn free_name(&self, step: &Step) -> Option<String> {
+    fn free_name(&self, step: &Step) -> Option<String> {
         let mut names = step.archive.expand(self.menus.variables()).into_iter();
-        names.find(|name| self.menus.locate(name, callsheet_mount::ReadMode::Open).is_none())
+        names.find(|name| self.menus.locate(name, ReadMode::Open).is_none())
     }
 
     /// What to type to select the files: globs if those match exactly them, else each one.
@@ -118,7 +155,7 @@ impl Install {
         globs.dedup();
         let are_exact = || {
             let names = archive.names(&self.known).unwrap_or_default();
-            let selected = callsheet_archive::Selection::of(archive, &names, &globs).positions;
+            let selected = Selection::of(archive, &names, &globs).positions;
             selected.len() == ids.len()
                 && selected.into_iter().all(|at| ids.contains(&archive.member(at).id))
         };

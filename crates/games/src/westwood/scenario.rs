@@ -108,7 +108,7 @@ impl fmt::Display for Scenario {
             (Some((_, side)), Some(theater)) => {
                 write!(f, "playing {} in {}", side.name, theater.name)?;
             }
-            (Some((_, side)), None) => write!(f, "playing {}, with no theater given", side.name)?,
+            (Some((_, side)), None) => write!(f, "playing {}", side.name)?,
             (None, Some(theater)) => write!(f, "at the menus, after a match in {}", theater.name)?,
             (None, None) => f.write_str("at the menus")?,
         }

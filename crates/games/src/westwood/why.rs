@@ -2,15 +2,13 @@
 
 use callsheet_findings::{Command, Fix};
 use callsheet_mount::{Candidate, Holder, Mount, ReadMode, Reason, Remount, Resolution, Stack};
-use foldhash::HashSet;
 
 use super::reads::Basis;
 use super::remedy::Misplaced;
-use super::strays::{Fate, Fates, Present};
-use super::survey::Survey;
+
 use super::{Install, Scenario, checks};
 use crate::Choice;
-use crate::answers::{Copy, Unmounted, Why};
+use crate::answers::{Copy, Why};
 
 impl Install {
     pub(crate) fn why(
@@ -26,30 +24,27 @@ impl Install {
         let resolution = stack.resolve(name, mode);
         let winner = resolution.winner();
         let damage = winner.and_then(|winner| winner.contents().err());
-        let (unmounted, later) = self.unmounted_copies(stack, name, winner.is_none());
+        let outside = self.outside(stack, name, winner.is_none());
 
-        let verdict = match (winner, &damage) {
-            (Some(winner), None) => format!("{name} comes from {}", winner.source()),
-            (Some(winner), Some(_)) => {
-                format!("{name} comes from {}, but is damaged there", winner.source())
-            }
-            (None, _) if resolution.candidates.is_empty() && later.is_some() => {
+        let is_nowhere = resolution.candidates.is_empty();
+        let mut notes =
+            Vec::from_iter(damage.clone().map(|error| error.in_member(name).to_string()));
+        notes.extend(order_caveat(&resolution));
+        let verdict = match winner.map(Holder::source) {
+            Some(source) if damage.is_none() => format!("{name} comes from {source}"),
+            Some(source) => format!("{name} comes from {source}, but is damaged there"),
+            None if is_nowhere && outside.is_ever_mounted => {
                 format!("{name} is not mounted in this situation")
             }
-            (None, _) if resolution.candidates.is_empty() && unmounted.is_empty() => {
+            None if is_nowhere && outside.copies.is_empty() => {
+                notes.push(format!("if the game asks for it, it {}", basis.symptom(name)));
                 format!("{name} is in no folder or archive that the game searches")
             }
-            (None, _) => format!("{name} {}", basis.symptom(name)),
+            None => format!("{name} {}", basis.symptom(name)),
         };
-        let mut notes =
-            Vec::from_iter(damage.as_ref().map(|error| error.clone().in_member(name).to_string()));
-        notes.extend(order_caveat(&resolution));
-        if resolution.candidates.is_empty() && unmounted.is_empty() {
-            notes.push(format!("without it: {name} {}", basis.symptom(name)));
-        }
-        let fix = match later.filter(|_| resolution.candidates.is_empty()) {
-            Some(command) => Fix::new("ask about a situation that mounts it").run(command),
-            None => self.fix_for(name, &resolution),
+        let fix = match self.fix_for(name, &resolution) {
+            fix if fix.is_empty() && is_nowhere => outside.fix,
+            fix => fix,
         };
         let consulted = resolution.with(Reason::CachingFailed).filter_map(Holder::mount);
         Why {
@@ -63,7 +58,7 @@ impl Install {
             basis: read
                 .map_or_else(|| basis.explain(name), |_| "the way of reading was given".into()),
             candidates: resolution.candidates.iter().map(describe).collect(),
-            unmounted,
+            unmounted: outside.copies,
             notes,
             fix,
             findings: checks::while_mounting(self, scenario, stack, consulted),
@@ -118,56 +113,6 @@ impl Install {
             Fix::default()
         }
     }
-
-    /// The copies in archives that are not mounted, and a question that would reach one of them.
-    /// Nested archives take longer to find, so they are searched only for a file that is `wanted`.
-    fn unmounted_copies(
-        &self,
-        stack: &Stack,
-        name: &str,
-        is_wanted: bool,
-    ) -> (Vec<Unmounted>, Option<Command>) {
-        let mounted: HashSet<_> = stack.mounts().map(|mount| mount.source()).collect();
-        let mut archives = self.loose_archives();
-        if is_wanted {
-            archives.extend(self.nested_archives(&stack.mounts().cloned().collect::<Vec<_>>()));
-        }
-        let holds_it = |archive: &Present| {
-            let opened = stack.installation().open(&archive.source, || archive.holder.contents());
-            opened.is_ok_and(|opened| opened.scan(self.hash.id(name)).is_some())
-        };
-        archives.retain(|archive| !mounted.contains(&archive.source) && holds_it(archive));
-        if archives.is_empty() {
-            return (Vec::new(), None);
-        }
-
-        let survey = Survey::whole(self);
-        let fates = Fates::new(self, &survey);
-        let mut question = None;
-        let describe = |archive: Present| {
-            let reason = match fates.of(&archive) {
-                Fate::Mounted(scenario) => {
-                    let options = options_for(scenario);
-                    let words = if options.is_empty() {
-                        "at the menus".into()
-                    } else {
-                        format!("with {}", options.join(" "))
-                    };
-                    question.get_or_insert_with(|| {
-                        options.iter().fold(Command::new("callsheet why").path(name), Command::arg)
-                    });
-                    format!("not mounted now; it is {words}")
-                }
-                Fate::Elsewhere => {
-                    "mounted only for a part of the game that is not modelled".into()
-                }
-                Fate::Replaced(other) => format!("not mounted; {other} takes its place"),
-                Fate::Never(never) => format!("never mounted: {}", never.reason()),
-            };
-            Unmounted { source: archive.source, reason }
-        };
-        (archives.into_iter().map(describe).collect(), question)
-    }
 }
 
 fn describe(Candidate { holder, reason }: &Candidate) -> Copy {
@@ -196,17 +141,4 @@ fn order_caveat(resolution: &Resolution) -> Option<String> {
          may depend on what was played before",
         first.name, other.name
     ))
-}
-
-fn options_for(scenario: &Scenario) -> Vec<String> {
-    let pair = |option: &str, value: String| [option.to_owned(), value];
-    let side = scenario.side.iter().flat_map(|(_, side)| pair("--side", side.name.clone()));
-    let theater =
-        scenario.theater.iter().flat_map(|theater| pair("--theater", theater.name.clone()));
-    let expansion =
-        scenario.expansion.iter().flat_map(|(number, _)| pair("--expansion", number.to_string()));
-    side.chain(theater)
-        .chain(expansion)
-        .chain(scenario.is_campaign.then(|| "--campaign".into()))
-        .collect()
 }

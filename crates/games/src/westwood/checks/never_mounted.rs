@@ -2,7 +2,7 @@ use std::cell::LazyCell;
 
 use callsheet_archive::Source;
 use callsheet_findings::wording::count;
-use callsheet_findings::{Code, Command, Finding, Fix, Place, Severity};
+use callsheet_findings::{Code, Finding, Fix, Place, Severity};
 use callsheet_formats::westwood::mix::database::LOCAL_NAME;
 use callsheet_mount::Folder;
 use foldhash::HashSet;
@@ -60,28 +60,7 @@ pub(super) fn check(install: &Install, survey: &Survey) -> Vec<Finding> {
 }
 
 fn describe(install: &Install, archive: &Present, never: &Never) -> Finding {
-    let (source, name) = (&archive.source, archive.source.name());
-    let fix = match (never, archive.holder.mount()) {
-        (Never::OnlyLoose | Never::ParentTooLate, Some(parent)) => Fix::new("make it a loose file")
-            .run(
-                Command::new("callsheet extract")
-                    .path(parent.source())
-                    .arg(name)
-                    .arg("-o")
-                    .arg("."),
-            ),
-        (Never::NoExpansion, _) => Fix::new("install the expansion, or delete the archive"),
-        (Never::NoSuchSide, _) => Fix::new(
-            "add the side to [Sides], or give the archive the number of a side that is there",
-        ),
-        (Never::GroupFallsBack(missing), _) => {
-            Fix::new(format!("add {missing}; an empty archive will do"))
-        }
-        _ => Fix::new(match better_name(install, name) {
-            Some(better) => format!("give it a name that the game mounts, such as {better}"),
-            None => "give it a name that the game mounts".into(),
-        }),
-    };
+    let source = &archive.source;
     let opened = install.menus.installation().open(source, || archive.holder.contents());
     let is_empty = opened.is_ok_and(|opened| {
         (0..opened.count()).all(|at| opened.member(at).id == install.hash.id(LOCAL_NAME))
@@ -93,18 +72,8 @@ fn describe(install: &Install, archive: &Present, never: &Never) -> Finding {
             .note("it holds no game files, so nothing is lost yet")
             .fix(Fix::new("leave it empty, or delete it; files put in it will not be used"))
     } else {
-        finding.fix(fix)
+        finding.fix(install.remedy_unmounted(archive, never))
     }
-}
-
-/// A free name among the mods' archives: of the same family if there is one, else of the last.
-fn better_name(install: &Install, name: &str) -> Option<String> {
-    let free: Vec<String> =
-        install.mod_steps().filter_map(|step| install.free_name(step)).collect();
-    let family = |name: &str| {
-        name.chars().take_while(char::is_ascii_alphabetic).collect::<String>().to_uppercase()
-    };
-    free.iter().find(|free| family(free) == family(name)).or(free.last()).cloned()
 }
 
 /// The folders directly inside a search folder that are not searched themselves.
