@@ -61,13 +61,16 @@ fn render(output: &mut Output, listing: &Listing) -> io::Result<()> {
             (None, true) => "",
         };
         line.clear();
-        let _ = write!(
-            line,
-            "{}  {:>10}  {}{remark}",
-            member.id,
-            member.size,
-            member.name.unwrap_or("?")
-        );
+        let _ = write!(line, "{}", member.id);
+        let mut digits = itoa::Buffer::new();
+        let size = digits.format(member.size);
+        line.extend([
+            &"            "[size.len()..],
+            size,
+            "  ",
+            member.name.unwrap_or("?"),
+            remark,
+        ]);
         output.line(&line)?;
     }
 

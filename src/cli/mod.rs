@@ -38,7 +38,9 @@ Start with `callsheet demo`, or with `callsheet check` in a game's folder.
 A path may lead into archives: MIX/TibSun.MIX/local.mix.
 Exit status: 0 fine, 1 the answer is bad, 2 the command could not run.";
 
+// Deferred, so that a run builds only its own command's options.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Find everything that is wrong with a game, a mod or one archive
     #[command(visible_alias = "t")]

@@ -39,7 +39,12 @@ pub trait Archive: Any + Debug + Send + Sync {
     fn id_of(&self, name: &str) -> Option<Id>;
 
     /// A member's bytes, or why they are not all there.
-    fn contents(&self, position: usize) -> Result<Blob>;
+    fn contents(&self, position: usize) -> Result<Blob> {
+        self.contents_of(position, self.member(position))
+    }
+
+    /// The same, for a caller who has kept what [`Self::member`] said.
+    fn contents_of(&self, position: usize, member: Member) -> Result<Blob>;
 
     /// As many of a member's bytes as are there.
     fn remains(&self, position: usize) -> Blob;

@@ -93,6 +93,14 @@ impl Blob {
     }
 
     /// All of it. Nothing is copied if it is in memory already.
+    pub fn into_bytes(self) -> Result<Bytes> {
+        match self.storage {
+            Storage::Memory(bytes) if bytes.len() as u64 == self.size => Ok(bytes),
+            _ => self.to_bytes(),
+        }
+    }
+
+    /// The same, from a blob that is still needed.
     pub fn to_bytes(&self) -> Result<Bytes> {
         if let Storage::Memory(bytes) = &self.storage {
             return Ok(bytes.slice(in_memory(self.start)..in_memory(self.start + self.size)));

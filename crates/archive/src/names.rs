@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::path::Path;
 
 use callsheet_findings::Place;
@@ -5,18 +6,35 @@ use callsheet_formats::Id;
 use callsheet_formats::text::{self, Encoding, WINDOWS_1252};
 use callsheet_formats::westwood::mix::NameHash;
 use callsheet_formats::westwood::mix::database::{GLOBAL_NAME, Global, Local};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::{Blob, Error, Result, Source};
 
 /// The names that are known for some ids.
 #[derive(Debug, Clone, Default)]
-pub struct Names(HashMap<Id, String>);
+pub struct Names {
+    /// One buffer for all, since an archive may have 32,767.
+    text: String,
+    spans: HashMap<Id, Range<usize>>,
+}
 
 impl Names {
+    /// Room for this many names.
+    pub fn with_capacity(count: usize) -> Self {
+        Self { text: String::with_capacity(count * 13), spans: HashMap::with_capacity(count) }
+    }
+
+    /// Names an id, unless it has a name already.
+    pub fn insert(&mut self, id: Id, name: &str) {
+        self.spans.entry(id).or_insert_with(|| {
+            self.text.push_str(name);
+            self.text.len() - name.len()..self.text.len()
+        });
+    }
+
     /// The name of an id.
     pub fn get(&self, id: Id) -> Option<&str> {
-        self.0.get(&id).map(String::as_str)
+        self.spans.get(&id).map(|span| &self.text[span.clone()])
     }
 
     /// The name of an id, or else the id as a command accepts it.
@@ -26,23 +44,12 @@ impl Names {
 
     /// How many ids have a name.
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.spans.len()
     }
 
     /// Every id with its name, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (Id, &str)> {
-        self.0.iter().map(|(id, name)| (*id, name.as_str()))
-    }
-}
-
-/// The first name given for an id stays.
-impl Extend<(Id, String)> for Names {
-    fn extend<I: IntoIterator<Item = (Id, String)>>(&mut self, names: I) {
-        let names = names.into_iter();
-        self.0.reserve(names.size_hint().0);
-        for (id, name) in names {
-            self.0.entry(id).or_insert(name);
-        }
+        self.spans.iter().map(|(id, span)| (*id, &self.text[span.clone()]))
     }
 }
 

@@ -25,6 +25,8 @@ pub(crate) fn run(scratch: &Path, random: &mut Rng) -> Result<()> {
     make("cached", &["ECACHE"], NameHash::Crc)?;
     let mut names = make("uncached", &["EXPAND"], NameHash::Crc)?;
     random.shuffle(&mut names);
+    // Laid out again in the order of use, so that fetching a name is not what is timed.
+    let names = names.clone();
     let classic: Vec<PathBuf> =
         (0..100).map(|number| scratch.join(format!("classic/EXPAND{number:02}.MIX"))).collect();
     uncached(&scratch.join("uncached"), &classic, &names)?;

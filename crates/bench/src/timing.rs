@@ -47,7 +47,14 @@ impl Run {
             command.output().with_context(|| format!("cannot run {}", self.program.display()))?;
         let (seconds, messages) =
             (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
-        ensure!(output.status.success(), "{} {} failed: {messages}", self.label, self.arguments);
+        // Among 300,000 random ids a few equal a shape's, and `check` rightly says so.
+        let is_answer = self.arguments.starts_with("check --") && output.status.code() == Some(1);
+        ensure!(
+            output.status.success() || is_answer,
+            "{} {} failed: {messages}",
+            self.label,
+            self.arguments
+        );
         Ok((seconds, messages.into()))
     }
 
@@ -69,22 +76,33 @@ pub(crate) fn compare(
     peers: &[Run],
 ) -> Result<Row> {
     let time = |run: &Run| Ok::<_, anyhow::Error>(run.once(Command::new(&run.program), folder)?.0);
-    let works =
-        |peer: &&Run| time(peer).inspect_err(|error| eprintln!("{job}: {error:.200}")).is_ok();
-    let runs: Vec<&Run> = [ours, floor].into_iter().chain(peers.iter().filter(works)).collect();
-    let mut times = vec![Vec::new(); runs.len()];
+    let mut runs = vec![(ours, Vec::new()), (floor, Vec::new())];
+    for peer in peers {
+        match time(peer) {
+            Ok(seconds) => runs.push((peer, vec![seconds])),
+            Err(error) => eprintln!("{job}: {error:.200}"),
+        }
+    }
     let start = Instant::now();
-    while times[0].len() < 5 || (start.elapsed() < Duration::from_secs(2) && times[0].len() < 300) {
-        for (run, times) in runs.iter().zip(&mut times) {
+    for round in (0..300).take_while(|&round| round < 7 || start.elapsed() < Duration::from_secs(2))
+    {
+        // What ran just before makes a difference, so the order changes.
+        let mut order: Vec<_> = runs.iter_mut().collect();
+        fastrand::Rng::with_seed(round).shuffle(&mut order);
+        // A peer that takes seconds is no contender, and is timed only once.
+        for (run, times) in
+            order.into_iter().filter(|(_, times)| times.first().is_none_or(|first| *first < 4.0))
+        {
             times.push(time(run)?);
         }
     }
-    let medians: Vec<f64> = times.into_iter().map(median).collect();
-    let peers = runs.iter().map(|run| run.label).zip(medians.iter().copied()).skip(2).collect();
+    let mut medians: Vec<_> =
+        runs.into_iter().map(|(run, times)| (run.label, median(times))).collect();
+    let peers = medians.split_off(2);
     Ok(Row {
         job,
-        ours: medians[0],
-        floor: Some(medians[1]),
+        ours: medians[0].1,
+        floor: Some(medians[1].1),
         peers,
         memory: ours.peak_memory(folder),
     })

@@ -5,7 +5,9 @@ use std::fmt::Display;
 
 /// Escapes control characters, so that a name from a file cannot drive the terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    let is_plain_ascii =
+        text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain_ascii || !text.contains(char::is_control) {
         return Cow::Borrowed(text);
     }
     let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };

@@ -27,7 +27,14 @@ impl Id {
 /// The alternate form, `{:#}`, adds `0x`.
 impl fmt::Display for Id {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{:08X}", if f.alternate() { "0x" } else { "" }, self.0)
+        // Listings print tens of thousands of ids, and `{:08X}` pads one digit at a time.
+        let digit = |at: usize| b"0123456789ABCDEF"[(self.0 >> (28 - 4 * at)) as usize & 15];
+        if f.alternate() {
+            f.write_str("0x")?;
+        }
+        f.write_str(
+            str::from_utf8(&std::array::from_fn::<u8, 8, _>(digit)).map_err(|_| fmt::Error)?,
+        )
     }
 }
 

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use callsheet_archive::{Blob, BlobReader, Error, ErrorKind, Result};
 use callsheet_findings::Place;
 
-use crate::{ReadMode, Stack, Variables};
+use crate::{Found, Stack, Variables};
 
 /// A [`Stack`] as an engine uses it: cached archives are in memory, and a lookup takes constant
 /// time. Share it between threads by reference; every open file has a position of its own.
@@ -41,11 +41,17 @@ impl FileSystem {
 
     /// Finds a file without reading it.
     pub fn find(&self, name: &str) -> Result<Blob> {
-        let holder = self.stack.locate(name, ReadMode::Open).ok_or_else(|| not_found(name))?;
-        holder.contents().map_err(|error| match holder.mount() {
-            Some(_) => error.in_member(name),
-            None => error,
-        })
+        if let Some(file) = self.stack.installation().loose().first(name) {
+            return file.open();
+        }
+        let Found { mount, position, member } = self.member(name)?;
+        mount.contents_of(position, member).map_err(|error| error.in_member(name))
+    }
+
+    fn member(&self, name: &str) -> Result<Found<'_>> {
+        self.stack
+            .find_id(self.stack.installation().format().id(name))
+            .ok_or_else(|| not_found(name))
     }
 
     /// Opens a file to read and seek in.
@@ -55,15 +61,14 @@ impl FileSystem {
 
     /// Reads a whole file. A cached member is not copied.
     pub fn read(&self, name: &str) -> Result<Bytes> {
-        self.find(name)?.to_bytes()
+        self.find(name)?.into_bytes()
     }
 
     /// Borrows a file that is read only from cached archives. As in the game, a loose copy does
     /// not count, and a copy in an earlier archive that is not cached makes it missing.
     pub fn cached(&self, name: &str) -> Result<&[u8]> {
-        let found = self.stack.find_id(self.stack.installation().format().id(name));
-        let (mount, position) = found.ok_or_else(|| not_found(name))?;
-        mount.in_memory(mount.resident.get().ok_or_else(|| not_found(name))?, position)
+        let Found { mount, member, .. } = self.member(name)?;
+        mount.in_memory(mount.resident.get().ok_or_else(|| not_found(name))?, member)
     }
 
     /// Opens a file for writing, and empties it. It is always on disk: archives are never changed.

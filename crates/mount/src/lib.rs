@@ -38,7 +38,7 @@ mod variables;
 pub use file_system::FileSystem;
 pub use installation::Installation;
 pub use loose::{Folder, Loose, LooseFile};
-pub use mount::{Mount, MountedGroup, Problem};
+pub use mount::{Found, Mount, MountedGroup, Problem};
 pub use pattern::{Pattern, PatternError};
 pub use resolution::{Candidate, Holder, ReadMode, Reason, Resolution};
 pub use rules::{Group, Remount, Rules, Step};

@@ -1,12 +1,13 @@
 use std::fs::{DirEntry, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use callsheet_archive::disk::is_portable_name;
 use callsheet_archive::{Blob, Error, ErrorKind, Location, Result, Source};
 use callsheet_findings::Place;
 use foldhash::{HashMap, HashSet};
+use uncased::{Uncased, UncasedStr};
 
 /// A folder in which a game looks for files.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -93,14 +94,19 @@ impl LooseFile {
     }
 }
 
+/// By name, every copy in search order.
+type Listing = HashMap<Uncased<'static>, Vec<LooseFile>>;
+
 /// The files in a game's search folders. Each folder is listed once, so that a name is found in
 /// any letter case on every host, and a miss costs no system call.
 #[derive(Debug)]
 pub struct Loose {
     folders: Vec<Folder>,
     written_to: Option<Folder>,
-    /// By upper-case name, every copy in search order.
-    files: RwLock<HashMap<String, Vec<LooseFile>>>,
+
+    listed: Listing,
+    /// The listing as it is once a file has been created. Until then, readers take no lock.
+    changed: OnceLock<RwLock<Listing>>,
 }
 
 impl Loose {
@@ -112,13 +118,13 @@ impl Loose {
             let mut seen = HashSet::default();
             folders.retain(|folder| seen.insert(folder.path.canonicalize().ok()));
         }
-        let mut files: HashMap<String, Vec<LooseFile>> = HashMap::default();
+        let mut files: Listing = HashMap::default();
         for folder in &folders {
             for file in folder.files()? {
-                files.entry(file.source.name().to_uppercase()).or_default().push(file);
+                files.entry(file.source.name().to_owned().into()).or_default().push(file);
             }
         }
-        Ok(Self { folders, written_to, files: RwLock::new(files) })
+        Ok(Self { folders, written_to, listed: files, changed: OnceLock::new() })
     }
 
     /// The folders, in search order.
@@ -128,34 +134,35 @@ impl Loose {
 
     /// The copy of a name that the game opens.
     pub fn first(&self, name: &str) -> Option<LooseFile> {
-        if name.contains(['/', '\\']) {
+        if has_path(name) {
             return self.below(name).next();
         }
-        self.listing().get(&name.to_uppercase())?.first().cloned()
+        self.with_listing(|listing| listing.get(UncasedStr::new(name))?.first().cloned())
     }
 
     /// Every copy of a name, in search order.
     pub fn copies(&self, name: &str) -> Vec<LooseFile> {
-        if name.contains(['/', '\\']) {
+        if has_path(name) {
             return self.below(name).collect();
         }
-        self.listing().get(&name.to_uppercase()).cloned().unwrap_or_default()
+        self.with_listing(|listing| listing.get(UncasedStr::new(name)).cloned()).unwrap_or_default()
     }
 
     /// Every name's copies, in alphabetical order of name.
     pub fn all(&self) -> Vec<Vec<LooseFile>> {
-        let mut all: Vec<_> = self.listing().values().cloned().collect();
+        let mut all: Vec<_> = self.with_listing(|listing| listing.values().cloned().collect());
         all.sort_by_cached_key(|copies| alphabetical(&copies[0]));
         all
     }
 
     /// The first copy of each name that a wildcard sees, in alphabetical order.
     pub fn matching(&self, matches: impl Fn(&str) -> bool) -> Vec<LooseFile> {
-        let listing = self.listing();
-        let seen = listing
-            .iter()
-            .filter(|(name, copies)| matches(name) && copies.iter().any(|copy| !copy.is_hidden));
-        let mut files: Vec<_> = seen.map(|(_, copies)| copies[0].clone()).collect();
+        let mut files: Vec<_> = self.with_listing(|listing| {
+            let seen = listing.iter().filter(|(name, copies)| {
+                matches(name.as_str()) && copies.iter().any(|copy| !copy.is_hidden)
+            });
+            seen.map(|(_, copies)| copies[0].clone()).collect()
+        });
         files.sort_by_cached_key(alphabetical);
         files
     }
@@ -176,12 +183,13 @@ impl Loose {
         }
         let file = File::create(&found.path).map_err(failed)?;
 
-        if !name.contains(['/', '\\']) {
+        if !has_path(name) {
             let rank = |file: &LooseFile| {
                 self.folders.iter().position(|folder| Some(&*folder.path) == file.path.parent())
             };
-            let mut listing = self.files.write().unwrap_or_else(PoisonError::into_inner);
-            let copies = listing.entry(name.to_uppercase()).or_default();
+            let changed = self.changed.get_or_init(|| RwLock::new(self.listed.clone()));
+            let mut listing = changed.write().unwrap_or_else(PoisonError::into_inner);
+            let copies = listing.entry(name.to_owned().into()).or_default();
             copies.retain(|copy| copy.source != source);
             copies.insert(0, LooseFile { source, path: found.path.into(), is_hidden: false });
             copies.sort_by_key(rank);
@@ -199,9 +207,16 @@ impl Loose {
             .filter_map(|folder| folder.find_file(name))
     }
 
-    fn listing(&self) -> RwLockReadGuard<'_, HashMap<String, Vec<LooseFile>>> {
-        self.files.read().unwrap_or_else(PoisonError::into_inner)
+    fn with_listing<T>(&self, read: impl FnOnce(&Listing) -> T) -> T {
+        match self.changed.get() {
+            None => read(&self.listed),
+            Some(changed) => read(&changed.read().unwrap_or_else(PoisonError::into_inner)),
+        }
     }
+}
+
+fn has_path(name: &str) -> bool {
+    name.bytes().any(|byte| matches!(byte, b'/' | b'\\'))
 }
 
 /// The C library compares in lower case, which puts `_` before the letters.

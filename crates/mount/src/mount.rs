@@ -1,6 +1,7 @@
+use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
 
-use callsheet_archive::{Archive, Blob, Error, ErrorKind, Resident, Result, Source};
+use callsheet_archive::{Archive, Blob, Error, ErrorKind, Member, Resident, Result, Source};
 use callsheet_findings::Place;
 use callsheet_formats::Id;
 use foldhash::HashMap;
@@ -64,20 +65,19 @@ impl Mount {
 
     /// A member's bytes: from memory if the archive is held there, else from disk.
     pub fn contents(&self, position: usize) -> Result<Blob> {
+        self.contents_of(position, self.archive.member(position))
+    }
+
+    pub(crate) fn contents_of(&self, position: usize, member: Member) -> Result<Blob> {
         match self.resident.get() {
             Some(resident) => {
-                Ok(resident.bytes.slice_ref(self.in_memory(resident, position)?).into())
+                Ok(resident.bytes.slice_ref(self.in_memory(resident, member)?).into())
             }
-            None => self.archive.contents(position),
+            None => self.archive.contents_of(position, member),
         }
     }
 
-    pub(crate) fn in_memory<'a>(
-        &self,
-        resident: &'a Resident,
-        position: usize,
-    ) -> Result<&'a [u8]> {
-        let member = self.archive.member(position);
+    pub(crate) fn in_memory<'a>(&self, resident: &'a Resident, member: Member) -> Result<&'a [u8]> {
         let place = || Place::file(self.source()).member(format_args!("{:#}", member.id));
         resident.get(member).ok_or_else(|| Error::new(place(), ErrorKind::OutsideData))
     }
@@ -127,7 +127,26 @@ pub struct MountedGroup {
     pub(crate) mounts: Vec<Arc<Mount>>,
     pub(crate) problems: Vec<Problem>,
     /// Each id's first mount and position. It pays only when many names are looked up.
-    pub(crate) table: OnceLock<HashMap<Id, (u32, u32)>>,
+    pub(crate) table: OnceLock<HashMap<Id, Slot>>,
+}
+
+/// Where a member is, so that a lookup need not touch the archive's index too.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Slot {
+    mount: u32,
+    position: u32,
+    /// Its offset and size, if they are small enough to keep here.
+    range: Option<(NonZeroU32, u32)>,
+}
+
+/// A member that the game's search arrives at.
+#[derive(Debug, Clone, Copy)]
+pub struct Found<'a> {
+    /// Its archive.
+    pub mount: &'a Arc<Mount>,
+    /// Its position in the index.
+    pub position: usize,
+    pub(crate) member: Member,
 }
 
 impl MountedGroup {
@@ -146,27 +165,37 @@ impl MountedGroup {
         &self.problems
     }
 
-    /// The first archive in which the game's search finds an id, and the position there.
-    pub(crate) fn find(&self, id: Id) -> Option<(&Arc<Mount>, usize)> {
-        match self.table.get() {
-            Some(table) => {
-                table.get(&id).map(|&(mount, at)| (&self.mounts[mount as usize], at as usize))
-            }
-            None => self.mounts.iter().find_map(|mount| Some((mount, mount.archive.find(id)?))),
-        }
+    /// The first member with an id that the game's search arrives at.
+    pub(crate) fn find(&self, id: Id) -> Option<Found<'_>> {
+        let Some(table) = self.table.get() else {
+            return self.mounts.iter().find_map(|mount| {
+                let position = mount.archive.find(id)?;
+                Some(Found { mount, position, member: mount.archive.member(position) })
+            });
+        };
+        let slot = table.get(&id)?;
+        let (mount, position) = (&self.mounts[slot.mount as usize], slot.position as usize);
+        let member = match slot.range {
+            Some((offset, size)) => Member { id, offset: offset.get().into(), size: size.into() },
+            None => mount.archive.member(position),
+        };
+        Some(Found { mount, position, member })
     }
 
     pub(crate) fn build_table(&self) {
         self.table.get_or_init(|| {
             let mut table = HashMap::default();
             table.reserve(self.mounts.iter().map(|mount| mount.archive.count()).sum());
-            for (number, Mount { archive, .. }) in
-                (0..).zip(self.mounts.iter().map(|mount| &**mount))
-            {
-                for (at, position) in (0..).zip(0..archive.count()) {
-                    if archive.is_reachable(position) {
-                        table.entry(archive.member(position).id).or_insert((number, at));
-                    }
+            for (mount, archive) in (0..).zip(self.mounts.iter().map(|mount| &mount.archive)) {
+                for (position, at) in
+                    (0..).zip(0..archive.count()).filter(|(_, at)| archive.is_reachable(*at))
+                {
+                    let Member { id, offset, size } = archive.member(at);
+                    let range = u32::try_from(offset)
+                        .ok()
+                        .and_then(NonZeroU32::new)
+                        .zip(size.try_into().ok());
+                    table.entry(id).or_insert(Slot { mount, position, range });
                 }
             }
             table

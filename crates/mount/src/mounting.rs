@@ -6,7 +6,7 @@ use callsheet_archive::{Error, ErrorKind, MAX_DEPTH, Source};
 use callsheet_findings::Place;
 
 use crate::{
-    Group, Holder, LooseFile, Mount, MountedGroup, Pattern, Problem, Stack, Step, Variables,
+    Found, Group, Holder, LooseFile, Mount, MountedGroup, Pattern, Problem, Stack, Step, Variables,
 };
 
 impl Stack {
@@ -89,7 +89,8 @@ impl<'a> Attempt<'a> {
 
     fn find_member(&self, name: &str) -> Option<Holder> {
         let id = self.below.installation().format().id(name);
-        let (mount, position) = self.below.find_id(id).or_else(|| self.group.find(id))?;
+        let Found { mount, position, .. } =
+            self.below.find_id(id).or_else(|| self.group.find(id))?;
         Some(Holder::Member(Arc::clone(mount), position))
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use callsheet_archive::{Blob, Result, Source};
 use serde::{Deserialize, Serialize};
 
-use crate::{LooseFile, Mount, Stack};
+use crate::{Found, LooseFile, Mount, Stack};
 
 /// How the game asks for a file. It depends on the code that asks, not on the file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,7 +138,7 @@ impl Stack {
         {
             return Some(Holder::Loose(file));
         }
-        let (mount, position) = self.find_id(self.installation().format().id(name))?;
+        let Found { mount, position, .. } = self.find_id(self.installation().format().id(name))?;
         let is_usable = mode == ReadMode::Open || mount.is_cached();
         is_usable.then(|| Holder::Member(Arc::clone(mount), position))
     }
@@ -157,7 +157,7 @@ impl Stack {
         };
 
         let winner = self.locate(name, mode);
-        let first = self.find_id(id).map(|(mount, _)| mount);
+        let first = self.find_id(id).map(|found| found.mount);
         let judge = |holder: Holder| {
             let reason = match &holder {
                 _ if winner.as_ref() == Some(&holder) => Reason::Used,

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use callsheet_formats::Id;
 
-use crate::{Installation, Mount, MountedGroup, ReadMode, Remount, Variables};
+use crate::{Found, Installation, Mount, MountedGroup, ReadMode, Remount, Variables};
 
 /// What a game has mounted in one situation, in search order.
 ///
@@ -80,8 +80,8 @@ impl Stack {
         self.groups().flat_map(MountedGroup::mounts)
     }
 
-    /// The first archive in which the game's search finds an id, and the position there.
-    pub fn find_id(&self, id: Id) -> Option<(&Arc<Mount>, usize)> {
+    /// The first member with an id that the game's search arrives at.
+    pub fn find_id(&self, id: Id) -> Option<Found<'_>> {
         self.groups.iter().find_map(|group| group.find(id))
     }
 

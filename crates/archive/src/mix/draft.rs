@@ -334,7 +334,7 @@ fn entry(id: Id, offset: u64, size: u64) -> Entry {
 }
 
 /// Fills chunk after chunk from pieces laid end to end, with one file open at a time.
-fn joined(pieces: Vec<Contents>) -> impl FnMut(u64, &mut [u8]) -> Result<()> + Send {
+fn joined(pieces: Vec<Contents>) -> impl FnMut(u64, &mut [u8]) -> Result<()> {
     let mut pieces = pieces.into_iter();
     let (mut current, mut offset) = (Blob::from(Vec::new()), 0);
     move |_, mut chunk| {

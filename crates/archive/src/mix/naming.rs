@@ -58,7 +58,7 @@ impl MixArchive {
     fn confirm(&self, hash: NameHash, databases: &[Bytes], known: &NameList) -> Names {
         let mut unnamed: HashSet<Id> =
             self.index().entries().iter().map(|entry| entry.id).collect();
-        let mut found = Vec::with_capacity(unnamed.len());
+        let mut names = Names::with_capacity(unnamed.len());
         let others = [LOCAL_NAME].into_iter().chain(known.for_hash(hash)).map(str::as_bytes);
         for name in names_in(databases).chain(others) {
             if unnamed.is_empty() {
@@ -66,11 +66,10 @@ impl MixArchive {
             }
             let id = hash.id(name);
             if unnamed.remove(&id) {
-                found.push((id, text::decode(name, WINDOWS_1252).into_owned()));
+                names.insert(id, &text::decode(name, WINDOWS_1252));
             }
         }
-        let mut names = Names::default();
-        names.extend(found);
+
         names
     }
 

@@ -68,8 +68,9 @@ pub fn pack(
     let style = style_for(options, database);
     let hash = style.hash;
     let mut names = Names::default();
-    let listed = database.into_iter().flat_map(Local::names).filter(|name| name.is_ascii());
-    names.extend(listed.map(|name| (hash.id(name), text::decode(name, WINDOWS_1252).into_owned())));
+    for name in database.into_iter().flat_map(Local::names).filter(|name| name.is_ascii()) {
+        names.insert(hash.id(name), &text::decode(name, WINDOWS_1252));
+    }
 
     let mut packed = Packed { archive: output.into(), hash, files: files.len(), by_id: 0, skipped };
     let mut draft = Draft::new(output.into(), style);

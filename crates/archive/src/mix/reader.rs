@@ -30,6 +30,7 @@ pub struct MixArchive {
     pub(super) bytes: Blob,
     index: Index,
     hash: Option<NameHash>,
+    is_sorted: OnceLock<bool>,
     pub(super) digest_matches: OnceLock<bool>,
 }
 
@@ -43,7 +44,8 @@ impl MixArchive {
     ) -> Result<Self> {
         let index = Index::read(bytes.clone().reader(), bytes.size())
             .map_err(|cause| index_error(&source, cause))?;
-        let mut archive = Self { source, bytes, index, hash, digest_matches: OnceLock::new() };
+        let (is_sorted, digest_matches) = Default::default();
+        let mut archive = Self { source, bytes, index, hash, is_sorted, digest_matches };
         if hash.is_none() {
             archive.hash = archive.detect_hash(known)?;
         }
@@ -58,6 +60,12 @@ impl MixArchive {
     /// The name hash, if it was given or could be told.
     pub fn hash(&self) -> Option<NameHash> {
         self.hash
+    }
+
+    /// Whether the ids ascend as the games expect, with none repeated.
+    pub fn is_sorted(&self) -> bool {
+        let ids = self.index.entries().iter().map(|entry| entry.id.0.cast_signed());
+        *self.is_sorted.get_or_init(|| ids.is_sorted_by(|id, next| id < next))
     }
 
     /// The size of the whole archive.
@@ -97,14 +105,17 @@ impl Archive for MixArchive {
         self.index.entries().iter().position(|entry| entry.id == id)
     }
 
+    fn is_reachable(&self, position: usize) -> bool {
+        self.is_sorted() || self.find(self.member(position).id) == Some(position)
+    }
+
     fn id_of(&self, name: &str) -> Option<Id> {
         let possible =
             NameHash::ALL.into_iter().filter(|&hash| self.hash.is_none_or(|own| own == hash));
         possible.map(|hash| hash.id(name)).find(|&id| self.holds(id))
     }
 
-    fn contents(&self, position: usize) -> Result<Blob> {
-        let member = self.member(position);
+    fn contents_of(&self, position: usize, member: Member) -> Result<Blob> {
         let Some(range) = member.range_within(0..self.size()) else {
             let (start, end) = (member.offset, member.offset + member.size);
             let place = self.place().offset(self.index.entry_offset(position));

@@ -4,7 +4,7 @@ use callsheet_archive::Source;
 use callsheet_findings::wording::count;
 use callsheet_findings::{Code, Finding, Place, Severity};
 use callsheet_formats::Id;
-use callsheet_mount::{LooseFile, Mount, Remount, Stack};
+use callsheet_mount::{Found, LooseFile, Mount, Remount, Stack};
 use foldhash::HashMap;
 
 use super::as_mix;
@@ -149,7 +149,7 @@ fn uncached_cases<'a>(
     let is_ever_cached = holders().any(Mount::wants_caching);
     let mut culprits: Vec<(&Mount, Option<&Mount>, bool)> = Vec::new();
     for (_, stack) in &survey.stacks {
-        let Some((first, _)) = stack.find_id(id) else { continue };
+        let Some(Found { mount: first, .. }) = stack.find_id(id) else { continue };
         let hidden = holders().find(|mount| mount.wants_caching() && is_mounted(stack, mount));
         match culprits.iter_mut().find(|(culprit, ..)| culprit.source() == first.source()) {
             _ if first.wants_caching() => {}

@@ -29,7 +29,7 @@ decoy, which is a warning. `callsheet extract` writes each further copy as ID~PO
 
 pub(super) fn check(it: &Inspection) -> Vec<Finding> {
     let ids = it.archive.index().entries().iter().map(|entry| entry.id);
-    if ids.clone().is_sorted_by(|id, next| id.0.cast_signed() < next.0.cast_signed()) {
+    if it.archive.is_sorted() {
         return Vec::new();
     }
     let mut copies: HashMap<Id, usize> = HashMap::default();
