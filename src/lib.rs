@@ -35,3 +35,7 @@ pub use {
     callsheet_archive as archive, callsheet_findings as findings, callsheet_formats as formats,
     callsheet_games as games, callsheet_mount as mount,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct ExamplesInTheManual;

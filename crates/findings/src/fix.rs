@@ -52,7 +52,7 @@ impl Serialize for Fix {
 }
 
 /// A program and its arguments. It is displayed ready to paste into a shell.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Command(Vec<String>);
 
 impl Command {

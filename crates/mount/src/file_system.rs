@@ -1,7 +1,7 @@
 use std::fs::File;
 
 use bytes::Bytes;
-use callsheet_archive::{Blob, BlobReader, Error, ErrorKind, Result};
+use callsheet_archive::{Blob, BlobReader, Error, ErrorKind, Result, Source};
 use callsheet_findings::Place;
 
 use crate::{Found, Stack, Variables};
@@ -61,7 +61,12 @@ impl FileSystem {
 
     /// Reads a whole file. A cached member is not copied.
     pub fn read(&self, name: &str) -> Result<Bytes> {
-        self.find(name)?.into_bytes()
+        let is_member = |error: &Error| {
+            !Source::from(error.place().path.as_str()).name().eq_ignore_ascii_case(name)
+        };
+        self.find(name)?
+            .into_bytes()
+            .map_err(|error| if is_member(&error) { error.in_member(name) } else { error })
     }
 
     /// Borrows a file that is read only from cached archives. As in the game, a loose copy does

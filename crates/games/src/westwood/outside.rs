@@ -42,9 +42,13 @@ impl Install {
             let fate = fates.of(&archive);
             let (reason, fix) = match &fate {
                 Fate::Mounted(scenario) => {
+                    let options = with_options(Command::default(), scenario);
+                    let reason = match options.words() {
+                        [] => "not mounted now, but at the menus".into(),
+                        _ => format!("not mounted now, but with {options}"),
+                    };
                     let question = with_options(Command::new("callsheet why").path(name), scenario);
-                    let fix = Fix::new("ask about a situation that mounts it").run(question);
-                    (format!("mounted in other situations, such as {scenario}"), fix)
+                    (reason, Fix::new("ask about a situation that mounts it").run(question))
                 }
                 Fate::Elsewhere => {
                     ("opened only by the menus, an editor or a rare mission".into(), Fix::default())

@@ -1,0 +1,17 @@
+//! Callsheet as its users meet it: through the command and the library's front door.
+#![allow(clippy::unwrap_used, reason = "a failure in a test's helper should stop the test")]
+
+mod archives;
+mod caching;
+mod checks;
+mod corpus;
+mod edits;
+mod file_system;
+mod folders;
+mod manual;
+mod restatement;
+mod safety;
+mod sides;
+mod startup;
+mod support;
+mod why;
