@@ -112,7 +112,7 @@ impl Blob {
 
     /// All of it as text, in a game's code page unless a byte-order mark says otherwise.
     pub fn to_text(&self, code_page: &'static Encoding) -> Result<String> {
-        Ok(text::decode(&self.text_bytes()?, code_page).into_owned())
+        Ok(text::into_string(self.text_bytes()?.into(), code_page))
     }
 
     /// All of it, if it is within the limit for text.

@@ -12,6 +12,16 @@ pub fn decode<'a>(bytes: &'a [u8], code_page: &'static Encoding) -> Cow<'a, str>
     code_page.decode(bytes).0
 }
 
+/// The same, for bytes that are no longer needed. Text that needs no change is not copied.
+pub fn into_string(bytes: Vec<u8>, code_page: &'static Encoding) -> String {
+    match decode(&bytes, code_page) {
+        Cow::Borrowed(same) if same.len() == bytes.len() => {
+            String::from_utf8(bytes).unwrap_or_default()
+        }
+        changed => changed.into_owned(),
+    }
+}
+
 /// Each line that is not empty, with the offset at which it starts. Any line end will do.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);

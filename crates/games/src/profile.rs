@@ -124,7 +124,10 @@ fn whole_table<'a>(name: &str, text: &'a str) -> Result<Spanned<DeTable<'a>>> {
     if let Some(base) = take("extends") {
         let base =
             base.as_str().ok_or_else(|| malformed(name, &"`extends` must be a profile's name"))?;
-        inherit(table.get_mut(), whole_table(base, Profile::text(base)?)?.into_inner());
+        let mut base = whole_table(base, Profile::text(base)?)?.into_inner();
+        // Answers must not pass a changed profile off as the one that it extends.
+        base.remove("name");
+        inherit(table.get_mut(), base);
     }
     Ok(table)
 }

@@ -117,11 +117,17 @@ impl Install {
     /// How one file is read.
     pub(super) fn basis(&self, name: &str) -> Basis<'_> {
         let mut best = self.basis_by_extension(name);
-        self.visit_claims(|claimed, basis| {
+        let mut weigh = |claimed: &str, basis| {
             if claimed.eq_ignore_ascii_case(name) {
                 best = best.or(basis);
             }
-        });
+        };
+        self.visit_fixed_claims(&mut weigh);
+        // Going through every type takes a while, and they name only these kinds of file.
+        let suffixes = self.roster().theaters.iter().map(|theater| theater.suffix.as_str());
+        if suffixes.chain(["SHP", "AUD"]).any(|extension| has_extension(name, extension)) {
+            self.visit_type_claims(weigh);
+        }
         best
     }
 
@@ -136,6 +142,11 @@ impl Install {
 
     /// Shows `visit` every name that the engine or an INI file gives, with how it is then read.
     pub(super) fn visit_claims<'a>(&'a self, mut visit: impl FnMut(&str, Basis<'a>)) {
+        self.visit_fixed_claims(&mut visit);
+        self.visit_type_claims(visit);
+    }
+
+    fn visit_fixed_claims<'a>(&'a self, mut visit: impl FnMut(&str, Basis<'a>)) {
         let (reads, theaters) = (&self.tables.reads, &self.roster().theaters);
         for variables in theaters.iter().map(Theater::variables) {
             for fixed in &reads.fixed {
@@ -153,7 +164,10 @@ impl Install {
                 .filter(|value| value.contains('.'))
                 .for_each(|name| visit(name, Basis::Listed { file }));
         }
+    }
 
+    fn visit_type_claims<'a>(&'a self, visit: impl FnMut(&str, Basis<'a>)) {
+        let (reads, theaters) = (&self.tables.reads, &self.roster().theaters);
         let mut namer = Namer { theaters, visit, name: String::new() };
         let (rules, art) = (&self.rules().ini, &self.art().ini);
         art.sections().for_each(|section| self.claim_art(section, &mut namer));
