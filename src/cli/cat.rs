@@ -1,10 +1,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use callsheet::archive::disk::Replacement;
 use callsheet::archive::{Archive, Blob, Error, Selection};
 
+use super::context::output_file;
 use super::failure::report_members;
 use super::output::{CAUTION, tell};
 use super::{Context, Status};
@@ -13,8 +14,8 @@ use super::{Context, Status};
 pub(super) struct Args {
     /// The archive, which may be inside others
     archive: PathBuf,
-    /// A name, or an id such as 0x763C81DD
-    member: String,
+    /// A name, or an id such as 0x763C81DD [default: the last part of the path]
+    member: Option<String>,
     /// Write to a file; PowerShell's `>` would change the bytes
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -25,43 +26,50 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let location = context.locate(&self.archive)?;
+        let mut location = context.locate(&self.archive)?;
+        let member =
+            self.member.or_else(|| location.members.pop()).context("say which member to write")?;
         let archive =
-            context.opener(&location, std::slice::from_ref(&self.member))?.archive(&location)?;
-        let failed = |error: Error| Ok(report_members(&[error.in_member(&self.member)]));
-        let found =
-            Selection::one(&archive, &self.member).and_then(|at| Ok((at, archive.contents(at)?)));
-        let (position, contents) = match found {
-            Ok(found) => found,
-            Err(error) => return failed(error),
-        };
-        if !archive.is_reachable(position) {
-            tell(
-                CAUTION,
-                "warning",
-                format_args!(
-                    "the game cannot find {}, because its entry is out of order",
-                    self.member
-                ),
-            );
-        }
-
-        let copied = match &self.output {
-            None => copy(&contents, io::stdout().lock()).map(drop),
-            Some(path) => copy(&contents, Replacement::begin(path, self.force)?)
-                .map(Replacement::commit)
-                .and_then(|done| Ok(done?)),
-        };
-        match copied.map_err(anyhow::Error::downcast) {
-            Ok(()) => Ok(Status::Fine),
-            Err(Ok(unread)) => failed(unread),
-            Err(Err(unwritten)) => Err(unwritten),
+            context.opener(&location, std::slice::from_ref(&member))?.archive(&location)?;
+        let contents = Selection::one(&archive, &member).and_then(|position| {
+            if !archive.is_reachable(position) {
+                tell(
+                    CAUTION,
+                    "warning",
+                    format_args!("the game cannot find {member}: it is out of order"),
+                );
+            }
+            archive.contents(position)
+        });
+        let mut file = self
+            .output
+            .map(|path| anyhow::Ok(Replacement::begin(&output_file(&path)?, self.force)?))
+            .transpose()?;
+        let copied = contents.map_err(Failure::Read).and_then(|contents| match &mut file {
+            Some(file) => copy(&contents, file),
+            None => copy(&contents, io::stdout().lock()),
+        });
+        match copied {
+            Ok(()) => Ok(file.map(Replacement::commit).transpose().map(|_| Status::Fine)?),
+            Err(Failure::Read(error)) => Ok(report_members(&[error.in_member(member)])),
+            Err(Failure::Write(error)) => Err(error).context("cannot write the output"),
         }
     }
 }
 
-fn copy<W: Write>(contents: &Blob, mut writer: W) -> Result<W> {
-    contents.stream(&mut Vec::new(), |chunk| anyhow::Ok(writer.write_all(chunk)?))?;
-    writer.flush()?;
-    Ok(writer)
+/// An unreadable member is a bad answer; an unwritable output is a command that could not run.
+enum Failure {
+    Read(Error),
+    Write(io::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Read(error)
+    }
+}
+
+fn copy(contents: &Blob, mut writer: impl Write) -> Result<(), Failure> {
+    contents.stream(&mut Vec::new(), |chunk| writer.write_all(chunk).map_err(Failure::Write))?;
+    writer.flush().map_err(Failure::Write)
 }

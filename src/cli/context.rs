@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use callsheet::Profile;
 use callsheet::archive::mix::Opener;
 use callsheet::archive::{Location, NameList};
@@ -41,9 +41,9 @@ impl Context {
         Ok(Location::find(self.folder(), path).or_else(from_here)?)
     }
 
-    /// Like [`Self::locate`], for an archive that is made if it is not there.
-    pub(super) fn locate_or_place(&self, path: &Path) -> Result<Location> {
-        self.locate(path).or_else(|_| Ok(Location::find_or_place(self.folder(), path)?))
+    /// An archive to change is only ever followed from the game's folder. It need not exist yet.
+    pub(super) fn locate_to_change(&self, path: &Path) -> Result<Location> {
+        Ok(Location::find_or_place(self.folder(), path)?)
     }
 
     pub(super) fn profile(&self) -> Result<Option<Profile>> {
@@ -79,7 +79,22 @@ impl Context {
         as_text: impl FnOnce(&mut Output, &T) -> io::Result<()>,
     ) -> Result<()> {
         let mut output = Output::stdout();
-        if self.json { output.json(value) } else { as_text(&mut output, value) }?;
-        Ok(output.finish()?)
+        let written = if self.json { output.json(value) } else { as_text(&mut output, value) };
+        // A reader that has seen enough does not change what the answer was.
+        match written.and_then(|()| output.finish()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+            _ => Ok(()),
+        }
     }
+}
+
+/// A file to write, from the current folder. One that exists in another letter case is that file.
+pub(super) fn output_file(path: &Path) -> Result<PathBuf> {
+    let found = Location::find_or_place(".".as_ref(), path)?;
+    ensure!(
+        found.members.is_empty(),
+        "{} is inside an archive; write a file, and `callsheet add` it",
+        path.display()
+    );
+    Ok(found.path.strip_prefix(".").unwrap_or(&found.path).to_owned())
 }

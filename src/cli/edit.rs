@@ -10,6 +10,7 @@ use callsheet::archive::mix::{Changes, Editor};
 use callsheet::findings::wording::some_of;
 use serde::Serialize;
 
+use super::context::output_file;
 use super::output::{CAUTION, Output, tell};
 use super::progress::Bar;
 use super::{Context, Status};
@@ -18,7 +19,7 @@ use super::{Context, Status};
 pub(super) struct Target {
     /// The archive, which may be inside others
     archive: PathBuf,
-    /// Go on although the archive's digest is wrong, and renew the digest
+    /// Go on although a digest is wrong, or a move would replace a member
     #[arg(long)]
     force: bool,
 }
@@ -34,7 +35,7 @@ pub(super) struct Add {
 
 impl Add {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let archive = context.locate_or_place(&self.target.archive)?;
+        let archive = context.locate_to_change(&self.target.archive)?;
         let files: Vec<Location> =
             self.files.iter().map(|path| context.locate(path)).collect::<Result<_>>()?;
         let typed: Vec<String> =
@@ -56,7 +57,7 @@ pub(super) struct Remove {
 
 impl Remove {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let archive = context.locate(&self.target.archive)?;
+        let archive = context.locate_to_change(&self.target.archive)?;
         edit(context, &archive, &self.members, self.target.force, |editor| {
             Ok(vec![editor.remove(&archive, &self.members)?])
         })
@@ -75,7 +76,8 @@ pub(super) struct Move {
 impl Move {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let Remove { target, members } = &self.from;
-        let (from, to) = (context.locate(&target.archive)?, context.locate_or_place(&self.to)?);
+        let (from, to) =
+            (context.locate_to_change(&target.archive)?, context.locate_to_change(&self.to)?);
         edit(context, &from, members, target.force, |editor| {
             Ok(editor.transfer(&from, members, &to)?.into())
         })
@@ -100,10 +102,12 @@ impl Repair {
             self.output.is_some() || self.force,
             "give -o FILE to write a sound copy, or --force to repair the archive where it is"
         );
-        let archive = context.locate(&self.archive)?;
+        let locate =
+            if self.output.is_some() { Context::locate } else { Context::locate_to_change };
+        let archive = locate(context, &self.archive)?;
         edit(context, &archive, &[], self.force, |editor| {
             Ok(vec![match &self.output {
-                Some(output) => editor.repair_to(&archive, output)?,
+                Some(output) => editor.repair_to(&archive, &output_file(output)?)?,
                 None => editor.repair(&archive)?,
             }])
         })
@@ -124,10 +128,7 @@ fn edit(
 ) -> Result<Status> {
     let opener = context.opener(archive, typed)?;
     // An archive that does not show its own hash is taken to be for the game that it lies in.
-    let around = || {
-        archive.path.ancestors().skip(1).take(2).find_map(|folder| Profile::detect(&[folder]).ok())
-    };
-    let profile = context.profile()?.or_else(|| around().map(|(profile, _)| profile));
+    let profile = context.profile()?.or_else(|| Profile::around(&archive.path));
     let style = profile.map(|profile| profile.mix.style());
     let changes =
         change(&Editor { opener: &opener, style, force, progress: &Bar::new("Writing") })?;
@@ -147,15 +148,20 @@ fn edit(
             tell(CAUTION, "warning", format_args!("left out: {}", some_of(skipped)));
         }
     }
+    let status = Status::bad_if(changes.iter().any(|changes| !changes.lost.is_empty()));
     context.answer(&Edited { changes }, |output, edited| {
         edited.changes.iter().try_for_each(|changes| render(output, changes))
     })?;
-    Ok(Status::Fine)
+    Ok(status)
 }
 
 fn render(output: &mut Output, changes: &Changes) -> io::Result<()> {
-    let lists =
-        [("added", &changes.added), ("replaced", &changes.replaced), ("removed", &changes.removed)];
+    let lists = [
+        ("added", &changes.added),
+        ("replaced", &changes.replaced),
+        ("removed", &changes.removed),
+        ("dropped the entries of the unreadable", &changes.lost),
+    ];
     let lists = lists.into_iter().filter(|(_, members)| !members.is_empty());
     let mut parts = Vec::from_iter(changes.created.then(|| "created".to_owned()));
     parts.extend(lists.map(|(verb, members)| format!("{verb} {}", some_of(members))));

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use callsheet::archive::{Archive, ErrorKind, ExtractOptions, Selection, extract};
+use callsheet::archive::{Archive, ExtractOptions, Extraction, Selection, extract};
 use callsheet::findings::wording::count;
 
 use super::failure::report_members;
+use super::output::{STRONG, tell};
 use super::progress::Bar;
 use super::{Context, Status};
 
@@ -31,26 +32,32 @@ impl Args {
         let opener = context.opener(&location, &self.members)?;
         let archive = opener.archive(&location)?;
         let names = archive.names(&opener.known)?;
-        let is_whole = self.members.is_empty();
-        let selection = if is_whole {
+        let Selection { positions, unmatched } = if self.members.is_empty() {
             Selection::all(&archive)
         } else {
             Selection::of(&archive, &names, &self.members)
         };
 
-        let progress = Bar::new("Extracting");
         let options = ExtractOptions { overwrite: self.force, partial: self.partial };
-        let mut extraction =
-            extract(&archive, &names, &selection.positions, &self.output, options, &progress)?;
-        extraction.failed.extend(selection.unmatched);
-        if is_whole {
-            // A false data size harms no member, but a wrong digest means that one may be damaged.
-            let failure = archive.verify(&progress).err();
-            extraction.failed.extend(
-                failure.filter(|error| !matches!(error.kind(), ErrorKind::DataSize { .. })),
+        let mut extraction = Extraction::default();
+        if unmatched.is_empty() || !positions.is_empty() {
+            extraction = extract(
+                &archive,
+                &names,
+                &positions,
+                &self.output,
+                options,
+                &Bar::new("Extracting"),
+            )?;
+        }
+        extraction.failed.extend(unmatched);
+        if self.members.is_empty() && !archive.packs_back_unaided()? {
+            tell(
+                STRONG,
+                "hint",
+                "to pack these files for the same game again, name it with --profile",
             );
         }
-        drop(progress);
 
         context.answer(&extraction, |output, extraction| {
             output.line(format!(

@@ -32,10 +32,15 @@ pub(crate) fn report_failure(error: &anyhow::Error) {
 /// The library does not know the names of options, so advice about them is added here.
 fn hint(error: &anyhow::Error) -> Option<&'static str> {
     if let Some(games::Error::Undetected { .. }) = error.downcast_ref() {
-        return Some("run this in the game's folder, or give --game DIR or --profile NAME");
+        return Some(
+            "run this in the game's folder, or give --game or --profile; of other games, only single archives can be checked",
+        );
     }
     Some(match error.downcast_ref::<Error>()?.kind() {
         ErrorKind::Exists => "nothing was written; give --force to overwrite",
+        ErrorKind::MixedHashes { .. } => {
+            "nothing was changed; a member can go to another game only under its name"
+        }
         ErrorKind::UnknownHash => "nothing was changed; name the game with --profile",
         ErrorKind::BadDigest => {
             "nothing was changed; the data may be damaged, and --force would hide that"

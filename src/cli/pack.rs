@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
+use callsheet::Profile;
 use callsheet::archive::mix::{PackOptions, pack};
 use callsheet::findings::wording::{count, some_of};
 
+use super::context::output_file;
 use super::output::{CAUTION, tell};
 use super::progress::Bar;
 use super::{Context, Status};
@@ -34,14 +36,8 @@ pub(super) struct Args {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let Self { folder, output, encrypt, digest, no_names, force } = self;
-        let profile = context.profile()?;
-        if let Some(profile) = profile.as_ref().filter(|_| encrypt || digest) {
-            ensure!(
-                !profile.mix.old_header,
-                "{} reads neither an encrypted index nor a digest",
-                profile.title
-            );
-        }
+        let output = output_file(&output)?;
+        let profile = context.profile()?.or_else(|| Profile::around(&output));
         let style = profile.map(|profile| profile.mix.style());
         let options = PackOptions { style, encrypt, digest, no_names, overwrite: force };
         let packed = pack(&context.locate(&folder)?.path, &output, &options, &Bar::new("Packing"))?;
@@ -50,7 +46,10 @@ impl Args {
             tell(
                 CAUTION,
                 "warning",
-                format_args!("left out as hidden: {}", some_of(&packed.skipped)),
+                format_args!(
+                    "left out as hidden, partial or repeated: {}",
+                    some_of(&packed.skipped)
+                ),
             );
         }
         context.answer(&packed, |output, packed| {

@@ -104,7 +104,7 @@ fn an_empty_folder_packs_to_an_archive_that_the_game_can_mount() {
     folder
         .run("pack in -o B.MIX --digest --profile td")
         .expect(2)
-        .says("Tiberian Dawn reads neither");
+        .says("reads only the old header");
 }
 
 #[test]
@@ -195,6 +195,7 @@ fn unreachable_and_repeated_members_are_listed_and_extracted() {
         [folder.read("out/a"), folder.read(&format!("out/{:08X}~0", id("a")))],
         [&b"second"[..], b"a"]
     );
+    folder.ok("pack out -o C.MIX").says("Packed 1 file").says("left out");
 }
 
 #[test]

@@ -11,7 +11,7 @@ const ART: &str = "\
 fn game() -> Folder {
     Folder::game().file("ART.INI", ART).file(
         "RULES.INI",
-        "[InfantryTypes]\n1=E1\n[E1]\nImage=RIFLE\n[Nuke]\nSidebarImage=NUKEICON",
+        "[BuildingTypes]\n1=GAPOWR\n2=GALITE\n3=OLD\n[TerrainTypes]\n1=TREE01\n[InfantryTypes]\n1=E1\n[E1]\nImage=RIFLE\n[Nuke]\nSidebarImage=NUKEICON",
     )
 }
 
@@ -181,4 +181,56 @@ fn a_bad_digest_stops_the_game_only_for_a_required_startup_archive() {
     check("CONQUER.MIX").expect(1).says("the game stops during startup");
     check("SIDEC02.MIX").expect(1).says("leaves it uncached");
     check("LOCAL.MIX").expect(0).says("never notices");
+}
+
+#[test]
+fn no_fix_loses_a_version() {
+    let holding = |bytes| Mix::default().with("gapowr.shp", bytes);
+    let game = game()
+        .mix("EXPAND02.MIX", &holding("first"))
+        .mix("ECACHE01.MIX", &holding("second"))
+        .file("gapowr.shp", "third");
+    game.apply_fixes();
+    assert_eq!(game.findings("check"), NOTHING);
+    assert_eq!(
+        [game.read("EXPAND02.MIX.old/gapowr.shp"), game.read("ECACHE01.MIX.old/gapowr.shp")],
+        [&b"first"[..], b"second"]
+    );
+    assert_eq!(game.ok("cat ECACHE01.MIX gapowr.shp").text(), "third");
+}
+
+#[test]
+fn fixes_for_a_mod_stay_in_its_folder_and_in_sound_archives() {
+    let holding = Mix::named(&["gapowr.shp"]);
+    let game = game()
+        .mix("ECACHE50.MIX", &holding)
+        .mix("new/EXPAND05.MIX", &holding)
+        .mix("new/ECACHE01.MIX", &Mix::named(&["a.shp"]));
+    game.run("check --mod new")
+        .says("callsheet mv new/EXPAND05.MIX gapowr.shp --to new/ECACHE99.MIX");
+    let game = game.file("in/gapowr.shp", "");
+    game.ok("pack in -o new/ECACHE99.MIX --profile ra");
+    game.run("why gapowr.shp --mod new")
+        .says("--to new/ECACHE98.MIX")
+        .says("new/ECACHE99.MIX has it, but");
+}
+
+#[test]
+fn only_art_that_the_rules_use_is_certain_and_only_buildings_are_renamed() {
+    let game = Folder::game().file("RULES.INI", "[InfantryTypes]\n0=E1\n[BuildingTypes]\n0=HUT");
+    let game = game.file("ART.INI", "[E1]\nImage=OTHER\n[HUT]\nImage=SHED\n[UNUSED]\nRate=1");
+    let is_certain = |name| !game.run(&format!("why {name}")).text().contains("probably");
+    assert_eq!(
+        ["e1.shp", "other.shp", "shed.shp", "hut.shp", "unused.shp"].map(is_certain),
+        [true, false, true, false, false]
+    );
+}
+
+#[test]
+fn why_sees_what_is_wrong_with_the_winners_caching() {
+    let game = game()
+        .mix("CONQUER.MIX", &Mix::of(&["a.ini"]).digest(false))
+        .mix("ECACHE01.MIX", &Mix { data_size: Some(1), ..Mix::of(&["b.ini"]) });
+    game.ok("why a.ini").says("the game stops during startup");
+    game.run("why b.ini").expect(1).says("is damaged there");
 }

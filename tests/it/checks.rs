@@ -83,6 +83,9 @@ fn an_archive_packed_for_another_game_is_found() {
     game.ok("pack mod -o EXPAND01.MIX --profile ra");
     assert_eq!(game.findings("check"), ["error wrong-hash EXPAND01.MIX"]);
     assert_eq!(game.findings("check EXPAND01.MIX"), NOTHING);
+    let game = game.file("mod/mouse.shp", "");
+    game.ok("pack mod -o EXPAND01.MIX --profile ra --no-names --force");
+    assert_eq!(game.findings("check"), ["error wrong-hash EXPAND01.MIX"]);
 }
 
 #[test]
@@ -91,7 +94,9 @@ fn archives_that_are_never_mounted_say_why() {
     let nested = |name| Mix::default().with(name, &holding).bytes();
     let cases = [
         ("EXPAND100.MIX", holding.clone(), "such as EXPAND99.MIX"),
-        ("ecache1.mix", holding.clone(), "such as ECACHE99.MIX"),
+        ("ecache1.mix", holding.clone(), "such as ECACHE01.MIX"),
+        ("SIDENC2.MIX.mix", holding.clone(), "such as SIDENC02.MIX"),
+        ("DESERT.MIX", holding.clone(), "[Theaters]"),
         ("SIDEC07.MIX", holding.clone(), "no side with its number"),
         ("E01SC01.MIX", holding.clone(), "expansion that is not installed"),
         ("E01SC00.MIX", holding.clone(), "expansion that is not installed"),

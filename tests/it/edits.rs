@@ -104,6 +104,12 @@ fn adding_a_name_that_collides_with_a_member_is_refused() {
         .run("add A.MIX 01-n228.aud")
         .expect(2)
         .says("00-n248.aud and 01-n228.aud have the same id, 95697E66");
+    folder.ok("rm A.MIX 0x54C2D545");
+    folder
+        .file("list", "00-n248.aud")
+        .run("add A.MIX 01-n228.aud --names list")
+        .expect(2)
+        .says("the same id");
 }
 
 #[test]
@@ -115,6 +121,91 @@ fn sorting_says_which_members_the_game_now_finds() {
         .says("sorted the index")
         .says("finds members that it did not");
     assert_eq!(members(&folder, "A.MIX"), ["a", "b", "c"]);
+}
+
+#[test]
+fn a_move_replaces_nothing_without_force_and_is_refused_as_a_whole() {
+    let inner = Mix::named(&["a", "in.mix"]);
+    let outer = Mix::default().with("in.mix", inner.bytes());
+    let folder = Folder::empty()
+        .mix("A.MIX", &inner)
+        .mix("B.MIX", &Mix::default().with("a", "other").naming(&["a"]));
+    let folder = folder.mix("OUT.MIX", &outer).mix("BAD.MIX", &outer.clone().digest(false));
+    let everything = || folder.list(".").iter().map(|name| folder.read(name)).collect::<Vec<_>>();
+    let before = everything();
+    for refused in [
+        "mv A.MIX a --to B.MIX",
+        "mv OUT.MIX/in.mix in.mix --to OUT.MIX --force",
+        "mv BAD.MIX/in.mix a --to NEW.MIX",
+        "mv A.MIX 0x366E051F --to B.MIX",
+    ] {
+        folder.run(refused).expect(2);
+        assert_eq!(everything(), before, "{refused}");
+    }
+    folder.ok("mv A.MIX a --to B.MIX --force");
+    assert_eq!(folder.ok("cat B.MIX/a").text(), "a");
+}
+
+#[test]
+fn a_file_that_is_no_archive_is_never_rewritten() {
+    let rules = "[General]\nName=Some rules\n".repeat(20_000);
+    let folder =
+        Folder::empty().file("rules.ini", &rules).file("black.pal", [0; 768]).file("a", "a");
+    for command in ["repair rules.ini --force", "ls rules.ini", "add black.pal a --profile ts"] {
+        folder.run(command).expect(2).says("not a MIX archive");
+    }
+    assert_eq!((folder.read("rules.ini"), folder.read("black.pal")), (rules.into(), vec![0; 768]));
+}
+
+#[test]
+fn two_hashes_never_meet_in_one_archive() {
+    let folder = Folder::empty()
+        .mix("CRC.MIX", &Mix::named(&["a"]))
+        .file("in/b", "b")
+        .file("in/0BADF00D", "nameless");
+    folder.ok("pack in -o OLD.MIX --profile td");
+    folder.ok("extract OLD.MIX -o out");
+    for command in [
+        "add CRC.MIX in/b --profile ra",
+        "mv OLD.MIX 0x0BADF00D --to CRC.MIX",
+        "pack out -o NEW.MIX --profile ts",
+    ] {
+        folder.run(command).expect(2).says("name hash, and ids of the classic one");
+    }
+    folder.ok("pack out -o SAME.MIX");
+    assert_eq!(folder.read("SAME.MIX"), folder.read("OLD.MIX"));
+}
+
+#[test]
+fn a_false_size_does_not_hide_a_wrong_digest() {
+    let protected = |is_right| Mix { data_size: Some(9999), ..Mix::named(&["a"]).digest(is_right) };
+    let folder =
+        Folder::empty().mix("GOOD.MIX", &protected(true)).mix("BAD.MIX", &protected(false));
+    folder.ok("extract GOOD.MIX -o good");
+    folder.run("extract BAD.MIX -o bad").expect(1).says("digest does not match");
+    assert!(!folder.ok("repair GOOD.MIX --force").text().contains("replaced the digest"));
+    assert_eq!(folder.read("GOOD.MIX"), Mix::named(&["a"]).digest(true).bytes());
+    folder.ok("repair BAD.MIX --force").says("replaced the digest");
+}
+
+#[test]
+fn repair_keeps_the_readable_twin_and_owns_up_to_what_is_lost() {
+    let mut twins = Mix::of(&["a"]).with("a", "broken");
+    twins.entries[1][2] = 999;
+    let folder = Folder::empty()
+        .mix("A.MIX", &twins)
+        .mix("B.MIX", &Mix::of(&["a"]).entry("a", |entry| entry[2] = 999));
+    folder.ok("repair A.MIX --force");
+    assert_eq!(folder.ok("cat A.MIX a").text(), "a");
+    folder.run("repair B.MIX -o C.MIX").expect(1).says("dropped the entries");
+}
+
+#[test]
+fn an_archive_to_change_is_always_the_games() {
+    let folder = Folder::empty().mix("A.MIX", &Mix::named(&["a"])).file("game/b", "b");
+    folder.run("rm A.MIX a --game game").expect(2);
+    folder.ok("add A.MIX b --game game").says("created");
+    assert_eq!(folder.read("A.MIX"), Mix::named(&["a"]).bytes());
 }
 
 #[cfg(unix)]

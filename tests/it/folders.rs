@@ -74,6 +74,11 @@ fn the_profile_is_detected_and_the_answer_says_how() {
     detected(&["tibsun.mix"]).says("profile ts: found TIBSUN.MIX");
     detected(&["EXPAND01.MIX"]).expect(2).says("opents, ts");
     detected(&["INI/x", "MIX/x", "gamemd.exe"]).expect(2);
+    Folder::game()
+        .archives(&["MIX/TIBSUN.MIX"])
+        .run("check MIX")
+        .expect(2)
+        .says("one of the search folders");
 }
 
 #[test]

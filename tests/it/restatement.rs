@@ -284,7 +284,7 @@ proptest! {
                 ("campaign", playing.campaign.then(|| "yes".into())),
             ];
             let given = settings.into_iter().filter_map(|(name, value)| Some((name, value?)));
-            game.enter(given.fold(Situation::default(), |situation, (name, value)| situation.with(name, value)))?;
+            game.set_situation(given.fold(Situation::default(), |situation, (name, value)| situation.with(name, value)))?;
             let mut engine = Engine { loose: &loose, mounted: Vec::new() };
             playing.expansion &= engine.start();
             engine.play(&playing);

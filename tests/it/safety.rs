@@ -10,7 +10,7 @@ fn nothing_is_overwritten_without_force() {
         .file("B.MIX", "mine");
     for command in [
         "extract A.MIX -o out",
-        "pack out -o B.MIX",
+        "pack out -o b.mix",
         "cat A.MIX a -o B.MIX",
         "repair A.MIX -o B.MIX",
     ] {
@@ -58,8 +58,9 @@ fn pack_refuses_before_writing() {
     let collision = Folder::empty().file("in/00-n248.aud", "").file("in/01-n228.aud", "");
     let twins = Folder::empty().file("in/x/a.shp", "").file("in/y/A.SHP", "");
     let foreign = Folder::empty().file("in/größe.shp", "");
-    let many = (0..32_767)
-        .fold(Folder::empty(), |folder, number| folder.file(&format!("in/{number:08X}"), ""));
+    let many = (1..32_767).fold(Folder::empty().file("in/named", ""), |folder, number| {
+        folder.file(&format!("in/{number:08X}"), "")
+    });
     let large = Folder::empty().file("in/a.vqa", "");
     std::fs::File::create(large.path("in/a.vqa")).unwrap().set_len(1 << 31).unwrap();
     for (folder, reason) in [
@@ -87,7 +88,7 @@ fn archives_nest_eight_deep_and_no_deeper() {
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    use std::process::{Command, Stdio};
+    use std::process::Command;
 
     use crate::support::{Folder, Mix, PROGRAM};
 
@@ -144,17 +145,19 @@ mod unix {
     }
 
     #[test]
-    fn a_closed_pipe_ends_quietly() {
-        let folder = Folder::empty().mix("A.MIX", &Mix::default().with("a", vec![0; 1 << 20]));
-        let mut command = Command::new(PROGRAM);
-        command
-            .args(["cat", "A.MIX", "a"])
-            .current_dir(folder.root())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
-        drop(child.stdout.take());
-        let output = child.wait_with_output().unwrap();
-        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    fn a_closed_pipe_ends_quietly_and_keeps_a_bad_status() {
+        let folder =
+            Folder::empty().mix("A.MIX", &Mix::default().with("a", vec![0; 1 << 20]).digest(false));
+        for (arguments, status) in [(&["cat", "A.MIX", "a"][..], 0), (&["check", "A.MIX"], 1)] {
+            let (reader, writer) = std::io::pipe().unwrap();
+            drop(reader);
+            let output = Command::new(PROGRAM)
+                .args(arguments)
+                .current_dir(folder.root())
+                .stdout(writer)
+                .output()
+                .unwrap();
+            assert_eq!((output.status.code(), output.stderr), (Some(status), Vec::new()));
+        }
     }
 }

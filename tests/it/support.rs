@@ -193,7 +193,9 @@ impl Folder {
         for command in
             items(&self.json("check")["findings"]).flat_map(|finding| items(&finding["commands"]))
         {
-            run_in(self.root(), &items(command).skip(1).map(text).collect::<Vec<_>>()).expect(0);
+            let ran = run_in(self.root(), &items(command).skip(1).map(text).collect::<Vec<_>>());
+            let status = ran.text().contains("dropped the entries").into();
+            ran.expect(status);
         }
     }
 }

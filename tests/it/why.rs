@@ -39,7 +39,7 @@ fn a_copy_in_an_archive_that_is_not_mounted_is_explained() {
         .says("is not mounted in this situation")
         .says("with --theater SNOW")
         .says("asks for no archive of this name");
-    game.without("EXPAND100.MIX").run("why a.vxl").says("callsheet why a.vxl --theater SNOW");
+    game.without("EXPAND100.MIX").run("why a.vxl").says("ask again with --theater SNOW");
 }
 
 #[test]

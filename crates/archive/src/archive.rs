@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytes::Bytes;
 use callsheet_formats::Id;
 
-use crate::{Blob, NameList, Names, Result, Source};
+use crate::{Blob, NameList, Names, Progress, Result, Source};
 
 /// A kind of archive, as one game reads it.
 pub trait Format: Debug + Send + Sync {
@@ -36,14 +36,14 @@ pub trait Archive: Any + Debug + Send + Sync {
     }
 
     /// The id that a name has in this archive, if a member has it.
-    fn id_of(&self, name: &str) -> Option<Id>;
+    fn held_id(&self, name: &str) -> Option<Id>;
 
     /// A member's bytes, or why they are not all there.
     fn contents(&self, position: usize) -> Result<Blob> {
         self.contents_of(position, self.member(position))
     }
 
-    /// The same, for a caller who has kept what [`Self::member`] said.
+    /// The same, for a lookup table that has kept what [`Self::member`] said of that position.
     fn contents_of(&self, position: usize, member: Member) -> Result<Blob>;
 
     /// As many of a member's bytes as are there.
@@ -52,15 +52,19 @@ pub trait Archive: Any + Debug + Send + Sync {
     /// The names that the archive itself or `known` gives its members.
     fn names(&self, known: &NameList) -> Result<Names>;
 
-    /// Whether the game could hold it in memory. This reads it without keeping it.
-    fn check_caching(&self) -> Result<()>;
+    /// The part that the game holds in memory when it caches the archive, or why it cannot.
+    /// Nothing is kept, and only what must be verified is read.
+    fn check_caching(&self) -> Result<Range<u64>>;
 
-    /// Reads it into memory as the game would. It fails exactly when [`Self::check_caching`] does.
+    /// Whether the members are what was packed, as far as the format can tell.
+    fn check_integrity(&self, progress: &dyn Progress) -> Result<()>;
+
+    /// Reads it into memory as the game would.
     fn cache(&self) -> Result<Resident>;
 
     /// The member that the game's own search finds for a name.
     fn find_name(&self, name: &str) -> Option<usize> {
-        self.find(self.id_of(name)?)
+        self.find(self.held_id(name)?)
     }
 
     /// Whether the game's own search ever arrives at a member.
@@ -102,9 +106,14 @@ pub struct Resident {
 }
 
 impl Resident {
+    /// Which part of the archive it is.
+    pub fn range(&self) -> Range<u64> {
+        self.start..self.start + self.bytes.len() as u64
+    }
+
     /// A member's bytes, unless it lies outside what was cached.
     pub fn get(&self, member: Member) -> Option<&[u8]> {
-        let range = member.range_within(self.start..self.start + self.bytes.len() as u64)?;
+        let range = member.range_within(self.range())?;
         let place = |offset: u64| usize::try_from(offset - self.start).ok();
         self.bytes.get(place(range.start)?..place(range.end)?)
     }

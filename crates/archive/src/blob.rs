@@ -53,11 +53,6 @@ impl Blob {
         self.size
     }
 
-    /// Whether reading it needs no disk.
-    pub fn is_in_memory(&self) -> bool {
-        matches!(self.storage, Storage::Memory(_))
-    }
-
     /// As much of a range as is inside it.
     pub fn slice(&self, range: Range<u64>) -> Self {
         let end = range.end.min(self.size);
@@ -208,13 +203,6 @@ fn read_exact_at(file: &File, mut buffer: &mut [u8], mut offset: u64) -> io::Res
 pub struct BlobReader {
     blob: Blob,
     position: u64,
-}
-
-impl BlobReader {
-    /// What it reads.
-    pub fn blob(&self) -> &Blob {
-        &self.blob
-    }
 }
 
 impl Read for BlobReader {

@@ -6,7 +6,7 @@ use callsheet_findings::Place;
 use callsheet_formats::Id;
 use callsheet_formats::text::MAX_TEXT_SIZE;
 use callsheet_formats::westwood::mix::database::GlobalError;
-use callsheet_formats::westwood::mix::{IndexError, LimitError};
+use callsheet_formats::westwood::mix::{IndexError, LimitError, NameHash};
 
 use crate::{MAX_DEPTH, Source};
 
@@ -81,6 +81,22 @@ pub enum ErrorKind {
     /// Nothing shows which hash made the archive's ids.
     #[error("nothing shows which name hash this archive uses")]
     UnknownHash,
+    /// An edit would put ids of two hashes in one archive.
+    #[error("it uses the {own} name hash, and ids of the {other} one would be lost in it")]
+    MixedHashes {
+        /// The archive's hash.
+        own: NameHash,
+        /// The hash of the ids.
+        other: NameHash,
+    },
+    /// Neither the file's name nor its header suggests an archive.
+    #[error(
+        "it is not a MIX archive: its header does not add up, and its name does not end in .mix"
+    )]
+    NotAnArchive,
+    /// The old header was asked for together with a digest or encryption.
+    #[error("this game reads only the old header, which has neither a digest nor encryption")]
+    OldHeader,
     /// The index repeats an id.
     #[error("the index holds this id more than once")]
     RepeatedId,
@@ -98,7 +114,7 @@ pub enum ErrorKind {
     #[error("{0}")]
     BadName(&'static str),
     /// Members would be moved into themselves.
-    #[error("members cannot be moved into their own archive, or into one of themselves")]
+    #[error("members cannot be moved into their own archive, into one of themselves, or over it")]
     IntoItself,
 }
 

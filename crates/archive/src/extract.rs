@@ -10,6 +10,8 @@ use serde::Serialize;
 use crate::disk::{Replacement, is_portable_name};
 use crate::{Archive, Blob, Error, ErrorKind, Names, Progress, Result};
 
+const PARTIAL: &str = ".partial";
+
 /// What [`extract`] may do.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct ExtractOptions {
@@ -43,6 +45,7 @@ pub struct Extracted {
 ///
 /// A member whose name is unknown, or unsafe as a file name, is written under its id. One damaged
 /// member does not stop the others. A file in the way stops everything before it starts.
+/// When every member is asked for, the digest is verified too.
 pub fn extract(
     archive: &dyn Archive,
     names: &Names,
@@ -62,7 +65,7 @@ pub fn extract(
             Ok(contents) => contents,
             Err(error) => {
                 extraction.failed.push(error.in_member(names.label(id)));
-                file.push_str(".partial");
+                file.push_str(PARTIAL);
                 match archive.remains(position) {
                     remains if options.partial && remains.size() > 0 => remains,
                     _ => continue,
@@ -99,19 +102,32 @@ pub fn extract(
             Err(error) => extraction.failed.push(error),
         }
     }
+    if positions.len() == archive.count() {
+        extraction.failed.extend(archive.check_integrity(progress).err());
+    }
     Ok(extraction)
 }
 
 /// A further copy of a repeated id is told apart by its position.
 fn file_name(id: Id, names: &Names, repeat: Option<usize>) -> String {
     // A name that looks like an id, or a hidden file, would not be packed again as it was.
-    let packs_again = |name: &&str| Id::parse_file_name(name).is_none() && !name.starts_with('.');
+    let packs_again = |name: &&str| {
+        Id::parse_file_name(name).is_none() && !name.starts_with('.') && !is_leftover(name)
+    };
     let name = names.get(id).filter(|name| is_portable_name(name)).filter(packs_again);
     match (name, repeat) {
         (_, Some(position)) => format!("{id}~{position}"),
         (Some(name), None) => name.to_owned(),
         (None, None) => id.to_string(),
     }
+}
+
+/// Whether [`extract`] gives this name to something that is not a member of its own.
+pub(crate) fn is_leftover(name: &str) -> bool {
+    let is_repeat = |(id, position): (&str, &str)| {
+        Id::parse_file_name(id).is_some() && position.parse::<u16>().is_ok()
+    };
+    name.ends_with(PARTIAL) || name.split_once('~').is_some_and(is_repeat)
 }
 
 fn write(

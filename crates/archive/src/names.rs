@@ -69,7 +69,7 @@ impl NameList {
         if let Some(local) = Local::parse(&bytes) {
             self.extend(local.names().map(decode));
         } else if Encoding::for_bom(&bytes).is_some() || !bytes.contains(&0) {
-            self.extend(text::lines(&decode(&bytes)).map(|(_, line)| line.trim()));
+            self.extend(text::lines(&decode(&bytes)).map(str::trim));
         } else {
             let global = Global::parse(&bytes)
                 .map_err(|cause| Error::new(Place::file(source).offset(cause.offset), cause))?;

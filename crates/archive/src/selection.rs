@@ -27,7 +27,10 @@ impl Selection {
         let mut unmatched = Vec::new();
         for request in requests.iter().map(AsRef::as_ref) {
             let mut ids = Vec::from_iter(id_for(archive, request));
-            if let (true, Ok(glob)) = (ids.is_empty(), Pattern::new(request)) {
+            if ids.is_empty()
+                && request.contains(['*', '?', '['])
+                && let Ok(glob) = Pattern::new(request)
+            {
                 let any_case = MatchOptions { case_sensitive: false, ..MatchOptions::new() };
                 ids.extend(members().filter(|&id| match names.get(id) {
                     Some(name) => glob.matches_with(name, any_case),
@@ -57,9 +60,8 @@ impl Selection {
 }
 
 fn id_for(archive: &dyn Archive, request: &str) -> Option<Id> {
-    let as_id =
-        Id::parse(request).filter(|&id| archive.find(id).or_else(|| archive.scan(id)).is_some());
-    as_id.or_else(|| archive.id_of(request))
+    let as_id = Id::parse(request).filter(|&id| archive.scan(id).is_some());
+    as_id.or_else(|| archive.held_id(request))
 }
 
 fn not_found(archive: &dyn Archive, request: &str) -> Error {

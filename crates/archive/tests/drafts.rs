@@ -41,7 +41,8 @@ fn a_file_that_is_cut_short_while_open_gives_errors_and_no_half_files() {
     std::fs::write(&path, large_archive(true)).unwrap();
     let archive = open(Blob::open(&path, "A.MIX".into()).unwrap()).unwrap();
     let names = archive.names(&NameList::default()).unwrap();
-    let draft = Draft::of(&archive, NameHash::Crc).unwrap();
+    let edited = open(Blob::open(&path, "A.MIX".into()).unwrap()).unwrap();
+    let draft = Draft::of(&edited, NameHash::Crc, &NameList::default()).unwrap();
     std::fs::File::options().write(true).open(&path).unwrap().set_len(6 << 20).unwrap();
 
     let out = folder.path().join("out");
@@ -71,7 +72,7 @@ fn a_file_that_changes_size_before_it_is_packed_is_refused() {
 fn a_writer_that_fails_midway_stops_a_long_write() {
     let archive = open(large_archive(true).into()).unwrap();
     let mut room = vec![0; 5 << 20];
-    let error = Draft::of(&archive, NameHash::Crc)
+    let error = Draft::of(&archive, NameHash::Crc, &NameList::default())
         .unwrap()
         .write(|| Ok(room.as_mut_slice()), &())
         .unwrap_err();
@@ -103,7 +104,7 @@ proptest! {
         let mut archive = open(Draft::new("A.MIX".into(), style.clone()).to_bytes()?.into())?;
         let mut model = BTreeMap::new();
         for round in rounds {
-            let mut draft = Draft::of(&archive, NameHash::Crc)?;
+            let mut draft = Draft::of(&archive, NameHash::Crc, &NameList::default())?;
             for (name, bytes) in round {
                 let (was_there, old) = match bytes {
                     Some(bytes) => (draft.insert(&name, Blob::from(bytes.clone()))?, model.insert(name, bytes)),

@@ -22,12 +22,10 @@ pub fn into_string(bytes: Vec<u8>, code_page: &'static Encoding) -> String {
     }
 }
 
-/// Each line that is not empty, with the offset at which it starts. Any line end will do.
-pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+/// Each line that is not empty. Any line end will do.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     let ends = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes()).chain([text.len()]);
     let mut next = 0;
-    ends.filter_map(move |end| {
-        let start = std::mem::replace(&mut next, end + 1);
-        (start < end).then(|| (start, &text[start..end]))
-    })
+    ends.map(move |end| &text[std::mem::replace(&mut next, end + 1)..end])
+        .filter(|line| !line.is_empty())
 }

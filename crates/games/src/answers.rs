@@ -77,7 +77,7 @@ pub struct Why {
     /// Why the game is taken to ask in that way.
     pub basis: String,
     /// Every copy that is loose or mounted, in search order.
-    pub candidates: Vec<Copy>,
+    pub candidates: Vec<Considered>,
     /// Copies in archives that are not mounted.
     pub unmounted: Vec<Unmounted>,
     /// What else bears on the answer.
@@ -92,7 +92,7 @@ pub struct Why {
 /// One copy of a file.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Copy {
+pub struct Considered {
     /// The archive, or the loose file.
     pub source: Source,
     /// What becomes of it.

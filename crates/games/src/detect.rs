@@ -23,6 +23,7 @@ impl fmt::Display for Choice {
 
 #[derive(Deserialize)]
 struct Detection {
+    inner_folders: Vec<String>,
     rules: Vec<Rule>,
 }
 
@@ -34,32 +35,55 @@ struct Rule {
     unless: Vec<String>,
 }
 
-fn rules() -> Vec<Rule> {
-    let detection = toml::from_str::<Detection>(include_str!("../profiles/detect.toml"));
-    detection.expect("the built-in rules are well formed").rules
-}
+impl Detection {
+    fn built_in() -> Self {
+        toml::from_str(include_str!("../profiles/detect.toml"))
+            .expect("the built-in rules are well formed")
+    }
 
-impl Profile {
-    /// Tells the game from what is in some folders, taken together.
-    pub fn detect(folders: &[&Path]) -> Result<(Self, Choice)> {
+    fn choose(&self, folders: &[&Path]) -> Option<Choice> {
         let has = |path: &String| {
             let mut found =
                 folders.iter().filter_map(|folder| Location::find(folder, path.as_ref()).ok());
             found
                 .any(|found| found.members.is_empty() && found.path.is_dir() == path.ends_with('/'))
         };
-        for rule in rules() {
-            let evidence = rule.any.iter().find(|paths| paths.iter().all(has));
-            if let Some(paths) = evidence.filter(|_| !rule.unless.iter().any(has)) {
-                let reason = format!("found {}", paths.join(" and "));
-                return Ok((Self::load(&rule.profile)?, Choice { name: rule.profile, reason }));
-            }
-        }
+        self.rules.iter().find_map(|rule| {
+            let evidence = rule.any.iter().find(|paths| paths.iter().all(has))?;
+            let reason = format!("found {}", evidence.join(" and "));
+            (!rule.unless.iter().any(has)).then(|| Choice { name: rule.profile.clone(), reason })
+        })
+    }
+
+    /// The game's folder, if `folder` is one of those into which that game sorts its files.
+    fn outer<'a>(&self, folder: &'a Path) -> Option<&'a Path> {
+        let name = folder.file_name()?;
+        let is_inner = self.inner_folders.iter().any(|inner| name.eq_ignore_ascii_case(inner));
+        folder.parent().filter(|outer| is_inner && self.choose(&[outer]).is_some())
+    }
+}
+
+impl Profile {
+    /// Tells the game from what is in its folder and in any mods' folders, taken together.
+    pub fn detect(folders: &[&Path]) -> Result<(Self, Choice)> {
+        let detection = Detection::built_in();
         let folder =
             folders.first().and_then(|folder| std::path::absolute(folder).ok()).unwrap_or_default();
-        Err(Error::Undetected {
+        if let Some(game) = detection.outer(&folder) {
+            return Err(Error::InsideGame { folder: folder.as_path().into(), game: game.into() });
+        }
+        let undetected = || Error::Undetected {
             folder: folder.as_path().into(),
             choices: Self::with_search_order(),
-        })
+        };
+        let choice = detection.choose(folders).ok_or_else(undetected)?;
+        Ok((Self::load(&choice.name)?, choice))
+    }
+
+    /// The profile of the game in whose folders a file lies, or would lie.
+    pub fn around(file: &Path) -> Option<Self> {
+        let (detection, file) = (Detection::built_in(), std::path::absolute(file).ok()?);
+        let folder = file.parent()?;
+        Self::load(&detection.choose(&[detection.outer(folder).unwrap_or(folder)])?.name).ok()
     }
 }

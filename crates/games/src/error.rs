@@ -18,6 +18,14 @@ pub enum Error {
         /// The profiles that describe a whole game.
         choices: Vec<String>,
     },
+    /// The folder is only a part of a game.
+    #[error("{folder} is one of the search folders of the game in {game}; ask about that folder")]
+    InsideGame {
+        /// The folder.
+        folder: Source,
+        /// The game's folder.
+        game: Source,
+    },
     /// A profile is malformed.
     #[error("profile {name}: {cause}")]
     BadProfile {
@@ -44,9 +52,6 @@ pub enum Error {
         /// What could have been given.
         choices: Vec<String>,
     },
-    /// The file is of no kind that can be checked alone.
-    #[error("{0} is not a MIX archive; check the folder of its game instead")]
-    NoChecks(Source),
 }
 
 impl Error {

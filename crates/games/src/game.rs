@@ -55,8 +55,9 @@ impl Game {
         Ok(Self { choice, install, situation, scenario, stack })
     }
 
-    /// Changes the situation. Settings that the game reads once, at startup, keep their values.
-    pub fn enter(&mut self, situation: Situation) -> Result<()> {
+    /// Asks about another situation from now on, as if it were entered straight from startup.
+    /// Settings that the game reads once keep their values.
+    pub fn set_situation(&mut self, situation: Situation) -> Result<()> {
         self.scenario = self.install.scenario(&situation)?;
         self.stack = self.install.stack_for(&self.scenario);
         self.situation = situation;

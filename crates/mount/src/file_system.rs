@@ -1,7 +1,7 @@
 use std::fs::File;
 
 use bytes::Bytes;
-use callsheet_archive::{Blob, BlobReader, Error, ErrorKind, Result, Source};
+use callsheet_archive::{Blob, BlobReader, Error, ErrorKind, Result};
 use callsheet_findings::Place;
 
 use crate::{Found, Stack, Variables};
@@ -41,11 +41,15 @@ impl FileSystem {
 
     /// Finds a file without reading it.
     pub fn find(&self, name: &str) -> Result<Blob> {
+        self.find_and(name, Ok)
+    }
+
+    fn find_and<T>(&self, name: &str, take: impl FnOnce(Blob) -> Result<T>) -> Result<T> {
         if let Some(file) = self.stack.installation().loose().first(name) {
-            return file.open();
+            return take(file.open()?);
         }
         let Found { mount, position, member } = self.member(name)?;
-        mount.contents_of(position, member).map_err(|error| error.in_member(name))
+        mount.contents_of(position, member).and_then(take).map_err(|error| error.in_member(name))
     }
 
     fn member(&self, name: &str) -> Result<Found<'_>> {
@@ -61,12 +65,7 @@ impl FileSystem {
 
     /// Reads a whole file. A cached member is not copied.
     pub fn read(&self, name: &str) -> Result<Bytes> {
-        let is_member = |error: &Error| {
-            !Source::from(error.place().path.as_str()).name().eq_ignore_ascii_case(name)
-        };
-        self.find(name)?
-            .into_bytes()
-            .map_err(|error| if is_member(&error) { error.in_member(name) } else { error })
+        self.find_and(name, Blob::into_bytes)
     }
 
     /// Borrows a file that is read only from cached archives. As in the game, a loose copy does

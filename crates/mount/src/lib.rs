@@ -17,7 +17,7 @@
 //! let game = tempfile::tempdir()?;
 //! std::fs::write(game.path().join("Hello.txt"), "hello")?;
 //!
-//! let loose = Loose::scan(vec![Folder::root(game.path())], 0)?;
+//! let loose = Loose::scan(vec![Folder::root(game.path())])?;
 //! let installation = Installation::new(rules, Mix(NameHash::Crc), loose);
 //! let files = FileSystem::new(Stack::start(installation, Variables::default()));
 //! assert_eq!(files.read("HELLO.TXT")?, "hello");

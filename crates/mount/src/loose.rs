@@ -102,7 +102,6 @@ type Listing = HashMap<Uncased<'static>, Vec<LooseFile>>;
 #[derive(Debug)]
 pub struct Loose {
     folders: Vec<Folder>,
-    written_to: Option<Folder>,
 
     listed: Listing,
     /// The listing as it is once a file has been created. Until then, readers take no lock.
@@ -110,10 +109,9 @@ pub struct Loose {
 }
 
 impl Loose {
-    /// Lists folders, given in search order. The game writes to the one at `written_to`.
+    /// Lists folders, given in search order. The game writes to the first.
     /// A folder that is given twice is searched once.
-    pub fn scan(mut folders: Vec<Folder>, written_to: usize) -> Result<Self> {
-        let written_to = folders.get(written_to).cloned();
+    pub fn scan(mut folders: Vec<Folder>) -> Result<Self> {
         if folders.len() > 1 {
             let mut seen = HashSet::default();
             folders.retain(|folder| seen.insert(folder.path.canonicalize().ok()));
@@ -124,7 +122,7 @@ impl Loose {
                 files.entry(file.source.name().to_owned().into()).or_default().push(file);
             }
         }
-        Ok(Self { folders, written_to, listed: files, changed: OnceLock::new() })
+        Ok(Self { folders, listed: files, changed: OnceLock::new() })
     }
 
     /// The folders, in search order.
@@ -171,7 +169,7 @@ impl Loose {
     pub fn create(&self, name: &str) -> Result<File> {
         let refuse = |cause| Error::new(Place::file(name), ErrorKind::BadName(cause));
         let folder =
-            self.written_to.as_ref().ok_or_else(|| refuse("there is no folder to write to"))?;
+            self.folders.first().ok_or_else(|| refuse("there is no folder to write to"))?;
         if !name.split(['/', '\\']).all(is_portable_name) {
             return Err(refuse("this name is not safe for a file inside the game's folder"));
         }
@@ -184,15 +182,11 @@ impl Loose {
         let file = File::create(&found.path).map_err(failed)?;
 
         if !has_path(name) {
-            let rank = |file: &LooseFile| {
-                self.folders.iter().position(|folder| Some(&*folder.path) == file.path.parent())
-            };
             let changed = self.changed.get_or_init(|| RwLock::new(self.listed.clone()));
             let mut listing = changed.write().unwrap_or_else(PoisonError::into_inner);
             let copies = listing.entry(name.to_owned().into()).or_default();
             copies.retain(|copy| copy.source != source);
             copies.insert(0, LooseFile { source, path: found.path.into(), is_hidden: false });
-            copies.sort_by_key(rank);
         }
         Ok(file)
     }

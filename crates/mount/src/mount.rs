@@ -1,4 +1,5 @@
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use callsheet_archive::{Archive, Blob, Error, ErrorKind, Member, Resident, Result, Source};
@@ -17,7 +18,7 @@ pub struct Mount {
     pub(crate) is_required: bool,
     pub(crate) wants_caching: bool,
     /// Whether caching works, and the data once an engine has asked for it.
-    pub(crate) caching: OnceLock<Result<()>>,
+    pub(crate) caching: OnceLock<Result<Range<u64>>>,
     pub(crate) resident: OnceLock<Resident>,
 }
 
@@ -59,8 +60,11 @@ impl Mount {
 
     /// Why the game's attempt to cache it fails.
     pub fn caching_failure(&self) -> Option<&Error> {
-        let attempt = || self.caching.get_or_init(|| self.archive.check_caching());
-        self.wants_caching.then(attempt)?.as_ref().err()
+        self.cached_part()?.as_ref().err()
+    }
+
+    fn cached_part(&self) -> Option<&Result<Range<u64>>> {
+        self.wants_caching.then(|| self.caching.get_or_init(|| self.archive.check_caching()))
     }
 
     /// A member's bytes: from memory if the archive is held there, else from disk.
@@ -69,23 +73,34 @@ impl Mount {
     }
 
     pub(crate) fn contents_of(&self, position: usize, member: Member) -> Result<Blob> {
-        match self.resident.get() {
-            Some(resident) => {
+        match (self.resident.get(), self.cached_part()) {
+            (Some(resident), _) => {
                 Ok(resident.bytes.slice_ref(self.in_memory(resident, member)?).into())
             }
-            None => self.archive.contents_of(position, member),
+            // The game has only the cached part, so the answer is the same before that is loaded.
+            (None, Some(Ok(part))) if member.range_within(part.clone()).is_none() => {
+                Err(self.outside_data(member))
+            }
+            (None, _) => self.archive.contents_of(position, member),
         }
     }
 
     pub(crate) fn in_memory<'a>(&self, resident: &'a Resident, member: Member) -> Result<&'a [u8]> {
-        let place = || Place::file(self.source()).member(format_args!("{:#}", member.id));
-        resident.get(member).ok_or_else(|| Error::new(place(), ErrorKind::OutsideData))
+        resident.get(member).ok_or_else(|| self.outside_data(member))
+    }
+
+    fn outside_data(&self, member: Member) -> Error {
+        Error::new(
+            Place::file(self.source()).member(format_args!("{:#}", member.id)),
+            ErrorKind::OutsideData,
+        )
     }
 
     /// Reads it into memory if the game would.
     pub(crate) fn load(&self) {
         if self.wants_caching && self.resident.get().is_none() {
-            let loaded = self.archive.cache().map(|resident| drop(self.resident.set(resident)));
+            let loaded =
+                self.archive.cache().map(|resident| self.resident.get_or_init(|| resident).range());
             let _ = self.caching.set(loaded);
         }
     }

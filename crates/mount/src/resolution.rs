@@ -148,7 +148,8 @@ impl Stack {
         let id = self.installation().format().id(name);
         let loose = self.installation().loose().copies(name).into_iter().map(Holder::Loose);
         let members = self.mounts().filter_map(|mount| {
-            let position = mount.archive.find(id).or_else(|| mount.archive.scan(id))?;
+            let position =
+                mount.archive.scan(id).map(|first| mount.archive.find(id).unwrap_or(first))?;
             Some(Holder::Member(Arc::clone(mount), position))
         });
         let holders: Vec<Holder> = match mode {

@@ -66,13 +66,8 @@ impl Replacement {
         self.temporary.as_file()
     }
 
-    /// Like [`Self::commit`], for a target that may be the only copy of its data: the new file is
-    /// on the disk before the old one goes, so that one of them outlasts a power cut.
-    pub fn commit_durably(self) -> Result<()> {
-        self.sync()?;
-        self.commit()
-    }
-
+    /// Waits until the file is on the disk. Where the target may be the only copy of its data, this
+    /// makes sure that one of the two outlasts a power cut.
     pub(crate) fn sync(&self) -> Result<()> {
         self.file().sync_all().map_err(|cause| Error::at(&self.target, cause))
     }

@@ -24,18 +24,44 @@ impl MixArchive {
 
     /// Whether the game could cache the archive. The data is hashed at most once.
     pub fn verify(&self, progress: &dyn Progress) -> Result<()> {
-        self.verify_with(|range| {
-            let data = self.bytes.slice(range);
-            let mut hasher = Sha1::new();
-            progress.expect(data.size());
-            let hash: Stage = &mut |chunk| {
-                hasher.update(chunk);
-                progress.advance(chunk.len() as u64);
-                Ok(())
-            };
-            relay(data.size(), |offset, chunk| data.read_at(offset, chunk), [hash])?;
-            Ok(hasher)
-        })
+        self.verify_with(|range| self.hash_range(range, progress))
+    }
+
+    /// Where the data really is, whatever size the header states: up to the digest that matches
+    /// it, or in an archive without one, up to the end.
+    pub(super) fn true_data(&self, progress: &dyn Progress) -> Result<Range<u64>> {
+        let start = self.index().data_start();
+        if !self.index().header().has_digest() {
+            return Ok(start..self.size());
+        }
+        let Err(error) = self.verify(progress) else { return self.data_range() };
+        if !matches!(error.kind(), ErrorKind::BadDigest | ErrorKind::DataSize { .. }) {
+            return Err(error);
+        }
+        let data = start..self.size().saturating_sub(DIGEST_SIZE).max(start);
+        let is_new_guess = self.data_range().ok() != Some(data.clone());
+        if is_new_guess
+            && self.is_followed_by(self.hash_range(data.clone(), progress)?, data.end)?
+        {
+            return Ok(data);
+        }
+        Err(Error::new(self.place().offset(data.end), ErrorKind::BadDigest))
+    }
+
+    fn hash_range(&self, range: Range<u64>, progress: &dyn Progress) -> Result<Sha1> {
+        let (data, mut hasher) = (self.bytes.slice(range), Sha1::new());
+        progress.expect(data.size());
+        let hash: Stage = &mut |chunk| {
+            hasher.update(chunk);
+            progress.advance(chunk.len() as u64);
+            Ok(())
+        };
+        relay(data.size(), |offset, chunk| data.read_at(offset, chunk), [hash])?;
+        Ok(hasher)
+    }
+
+    fn is_followed_by(&self, hasher: Sha1, end: u64) -> Result<bool> {
+        Ok(hasher.finalize()[..] == self.bytes.slice(end..end + DIGEST_SIZE).to_bytes()?)
     }
 
     pub(super) fn read_resident(&self) -> Result<Resident> {
@@ -52,8 +78,7 @@ impl MixArchive {
         }
         let end = range.end;
         if self.digest_matches.get().is_none() {
-            let stored = self.bytes.slice(end..end + DIGEST_SIZE).to_bytes()?;
-            let _ = self.digest_matches.set(hash(range)?.finalize()[..] == stored);
+            let _ = self.digest_matches.set(self.is_followed_by(hash(range)?, end)?);
         }
         match self.digest_matches.get() {
             Some(true) => Ok(()),

@@ -1,19 +1,19 @@
 use std::io::Write;
-use std::ops::Range;
+
 use std::path::PathBuf;
 
 use callsheet_findings::Place;
 use callsheet_formats::Id;
 use callsheet_formats::westwood::mix::database::{GameNumber, LOCAL_NAME, Local};
-use callsheet_formats::westwood::mix::{DIGEST_SIZE, Entry, Header, Index, NameHash};
+use callsheet_formats::westwood::mix::{Entry, Header, Index, NameHash};
 use foldhash::{HashMap, HashSet};
 use sha1::{Digest, Sha1};
 
 use super::MixArchive;
-use super::layout::Survivors;
+use super::original::Original;
 use crate::blob::in_memory;
 use crate::relay::{Stage, relay};
-use crate::{Archive, Blob, Error, ErrorKind, Member, NameList, Names, Progress, Result, Source};
+use crate::{Archive, Blob, Error, ErrorKind, NameList, Names, Progress, Result, Source};
 
 /// How an archive is written.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -80,23 +80,9 @@ impl Contents {
 pub struct Draft {
     source: Source,
     style: Style,
-    old: Old,
+    pub(super) old: Original,
     removed: HashSet<Id>,
     added: HashMap<Id, Added>,
-}
-
-/// What an edit starts from.
-#[derive(Debug, Default)]
-struct Old {
-    bytes: Option<Blob>,
-    data: Range<u64>,
-    /// Whatever follows the digest.
-    trailer: Range<u64>,
-    members: Vec<Member>,
-    ids: HashSet<Id>,
-    names: Names,
-    /// The database as it was, since a name that matches nothing may still matter to its owner.
-    listed: Vec<Vec<u8>>,
 }
 
 #[derive(Debug)]
@@ -108,38 +94,16 @@ struct Added {
 impl Draft {
     /// Starts an empty archive, which errors will call `source`.
     pub fn new(source: Source, style: Style) -> Self {
-        let old = Old { listed: vec![LOCAL_NAME.into()], ..Old::default() };
+        let old = Original::default();
         Self { source, style, old, removed: HashSet::default(), added: HashMap::default() }
     }
 
     /// Starts from an archive, and keeps its header, key, dead space and choice of a database.
-    /// It gets a true data size and a fresh digest, so call [`MixArchive::verify`] first.
-    pub fn of(archive: &MixArchive, hash: NameHash) -> Result<Self> {
-        let (header, size) = (archive.index().header().clone(), archive.size());
-        let members: Vec<Member> = (0..archive.count()).map(|at| archive.member(at)).collect();
-        let is_too_small = |data: &Range<u64>| {
-            let mut ranges =
-                members.iter().filter_map(|member| member.range_within(data.start..size));
-            ranges.any(|range| range.end > data.end)
-        };
-        let (data, trailer) = match archive.data_range() {
-            Ok(data) if header.has_digest() && !is_too_small(&data) => {
-                (data.clone(), data.end + DIGEST_SIZE..size)
-            }
-            _ => (archive.index().data_start()..size, size..size),
-        };
-        let database = archive.database(hash)?;
-        let database = database.as_deref().and_then(Local::parse);
-        let old = Old {
-            bytes: Some(archive.bytes.clone()),
-            data,
-            trailer,
-            ids: members.iter().map(|member| member.id).collect(),
-            members,
-            names: archive.names_under(hash, &NameList::default())?,
-            listed: database.into_iter().flat_map(Local::names).map(Vec::from).collect(),
-        };
-        let style = Style { hash, header, database: database.map(|database| database.game) };
+    /// It gets a true data size and a fresh digest, so call [`Archive::check_integrity`] first.
+    /// `known` names members, so that none is replaced by another name with its id.
+    pub fn of(archive: &MixArchive, hash: NameHash, known: &NameList) -> Result<Self> {
+        let old = Original::of(archive, hash, known)?;
+        let style = Style { hash, header: archive.index().header().clone(), database: old.game };
         Ok(Self { old, ..Self::new(archive.source().clone(), style) })
     }
 
@@ -195,31 +159,10 @@ impl Draft {
         self.old.ids.contains(&id) && self.removed.insert(id)
     }
 
-    /// Leaves out the old entries for which `keep` is false. Their bytes stay, as dead space.
-    pub(super) fn retain_entries(&mut self, mut keep: impl FnMut(usize, bool) -> bool) {
-        let Old { members, data, .. } = &mut self.old;
-        let mut positions = 0..;
-        members.retain(|member| {
-            positions.next().is_some_and(|at| keep(at, member.range_within(data.clone()).is_some()))
-        });
-    }
-
-    /// Gives an archive that lost its database a new one, from the names that were recovered.
-    pub(super) fn restore_database(&mut self) -> bool {
-        let is_lost = self.style.database.is_none()
-            && self.old.names.iter().any(|(_, name)| name != LOCAL_NAME);
-        if is_lost {
-            let mut names: Vec<_> =
-                self.old.names.iter().map(|(_, name)| name).chain([LOCAL_NAME]).collect();
-            names.sort_unstable();
-            names.dedup();
-            self.old.listed = names.into_iter().map(Vec::from).collect();
-            self.style.database = Some(GameNumber::first_with(self.style.hash));
-            // The old entry is junk, so what it points at is not the database's to take away.
-            let id = self.database_id();
-            self.old.members.retain(|member| member.id != id);
-        }
-        is_lost
+    /// Gives an archive without a name database a new one, of `names`.
+    pub(super) fn restore_database(&mut self, names: &Names) {
+        self.old.relist(names, self.database_id());
+        self.style.database = Some(GameNumber::first_with(self.style.hash));
     }
 
     /// Whether the archive could be written, without writing it.
@@ -241,7 +184,7 @@ impl Draft {
         progress: &dyn Progress,
     ) -> Result<W> {
         let source = self.source.clone();
-        let trailer = self.old.bytes.as_ref().map(|bytes| bytes.slice(self.old.trailer.clone()));
+        let trailer = self.old.trailer();
         let (index, pieces) = self.lay_out()?;
         let mut output = open()?;
         let mut write = |bytes: &[u8]| {
@@ -262,9 +205,7 @@ impl Draft {
         if has_digest {
             write(&hasher.finalize())?;
         }
-        if let Some(trailer) = trailer {
-            trailer.stream(&mut Vec::new(), write)?;
-        }
+        trailer.stream(&mut Vec::new(), write)?;
         Ok(output)
     }
 
@@ -291,7 +232,12 @@ impl Draft {
             self.removed.insert(self.database_id());
         }
 
-        let (mut entries, mut pieces) = self.lay_out_old()?;
+        let (kept, runs) = self.old.without(&self.removed, &self.source)?;
+        let mut entries: Vec<Entry> = kept
+            .into_iter()
+            .map(|(id, range)| entry(id, range.start, range.end - range.start))
+            .collect();
+        let mut pieces: Vec<Contents> = runs.into_iter().map(Contents::Blob).collect();
         let mut size: u64 = pieces.iter().map(Contents::size).sum();
         for (id, Added { contents, .. }) in added {
             entries.push(entry(id, size, contents.size()));
@@ -300,30 +246,6 @@ impl Draft {
         }
         let index = Index::sorted(self.style.header, size, entries);
         Ok((index.map_err(|cause| Error::new(Place::file(self.source), cause))?, pieces))
-    }
-
-    fn lay_out_old(&self) -> Result<(Vec<Entry>, Vec<Contents>)> {
-        let Old { bytes: Some(bytes), data, members, names, .. } = &self.old else {
-            return Ok(Default::default());
-        };
-        let (mut staying, mut leaving, mut seen) = (Vec::new(), Vec::new(), HashSet::default());
-        for member in members {
-            let refuse =
-                |kind| Error::new(Place::file(&self.source).member(names.label(member.id)), kind);
-            match member.range_within(data.clone()) {
-                range if self.removed.contains(&member.id) => leaving.extend(range),
-                None => return Err(refuse(ErrorKind::OutsideData)),
-                Some(_) if !seen.insert(member.id) => return Err(refuse(ErrorKind::RepeatedId)),
-                Some(range) => staying.push((member.id, range)),
-            }
-        }
-        let ranges = staying.iter().map(|(_, range)| range.clone()).collect();
-        let survivors = Survivors::new(data.clone(), ranges, leaving);
-        let moved = |(id, range): (Id, Range<u64>)| {
-            entry(id, survivors.moved(range.start), range.end - range.start)
-        };
-        let pieces = survivors.ranges().map(|range| bytes.slice(range).into()).collect();
-        Ok((staying.into_iter().map(moved).collect(), pieces))
     }
 }
 

@@ -1,7 +1,3 @@
-use std::fs::File;
-use std::path::Path;
-use std::time::SystemTime;
-
 use callsheet_findings::Place;
 use callsheet_formats::Id;
 use callsheet_formats::westwood::mix::NameHash;
@@ -11,10 +7,7 @@ use serde::Serialize;
 use super::opener::Parents;
 use super::pack::Files;
 use super::{Contents, Draft, MixArchive, Opener, Style};
-use crate::disk::{Replacement, folder_of};
-use crate::{
-    Archive, Blob, Error, ErrorKind, Location, Names, Progress, Result, Selection, Source,
-};
+use crate::{Archive, Error, ErrorKind, Location, Names, Progress, Result, Selection, Source};
 
 /// Changes archives where they are, nested ones too. Each change replaces the file in one step.
 pub struct Editor<'a> {
@@ -22,7 +15,7 @@ pub struct Editor<'a> {
     pub opener: &'a Opener,
     /// The game's style: for a new archive, and for one whose hash cannot be told.
     pub style: Option<Style>,
-    /// Go on although the digest shows that the data is damaged. It gets a digest that hides this.
+    /// Go on although a digest shows that the data is damaged, or a move would replace a member.
     pub force: bool,
     /// Hears how it goes.
     pub progress: &'a dyn Progress,
@@ -41,6 +34,8 @@ pub struct Changes {
     pub replaced: Vec<String>,
     /// The members that are gone.
     pub removed: Vec<String>,
+    /// The members whose bytes were not there, and whose entries a repair dropped.
+    pub lost: Vec<String>,
     /// The members that the game could not find until the index was sorted.
     pub revealed: Vec<String>,
     /// What was left out: hidden files, and other archives' name databases.
@@ -52,13 +47,14 @@ pub struct Changes {
 /// What a member on its way into an archive is known by.
 enum Key {
     Name(String),
-    Id(Id),
+    /// An id, with the hash that made it where that is known.
+    Id(Id, Option<NameHash>),
 }
 
 impl Key {
     fn of_file(source: &Source) -> Self {
         Id::parse_file_name(source.name())
-            .map_or_else(|| Self::Name(source.name().into()), Self::Id)
+            .map_or_else(|| Self::Name(source.name().into()), |id| Self::Id(id, None))
     }
 }
 
@@ -87,13 +83,15 @@ impl Editor<'_> {
                 incoming.push((Key::of_file(&file.full_source()), contents));
             }
         }
-        Ok(Changes { skipped, ..self.insert(archive, incoming, self.style.clone())? })
+        let mut changes =
+            self.insert(archive, incoming, self.style.clone().unwrap_or_default(), true)?;
+        changes.skipped.extend(skipped);
+        Ok(changes)
     }
 
     /// Removes members by name, id or glob. If one request matches nothing, nothing is removed.
     pub fn remove(&self, archive: &Location, requests: &[impl AsRef<str>]) -> Result<Changes> {
-        self.edit(archive, Some(Style::default()), |old, draft, changes| {
-            let old = old.ok_or_else(|| Error::at(&archive.path, ErrorKind::NotFound))?;
+        self.rewrite(archive, |old, draft, changes| {
             let names = old.names(&self.opener.known)?;
             for position in select(old, &names, requests)? {
                 let id = old.member(position).id;
@@ -105,7 +103,8 @@ impl Editor<'_> {
         })
     }
 
-    /// Moves members to another archive. They are removed only once they are safely there.
+    /// Moves members to another archive. They are removed only once they are safely there, so if
+    /// the disk fails in between, both archives have them.
     pub fn transfer(
         &self,
         from: &Location,
@@ -114,46 +113,69 @@ impl Editor<'_> {
     ) -> Result<[Changes; 2]> {
         let (archive, parents) = self.opener.with_parents(from)?;
         let names = archive.names(&self.opener.known)?;
-        let mut rehearsal = self.draft_of(&archive, Some(NameHash::Crc))?;
+        let mut rehearsal = self.draft_of(&archive)?;
         let (mut ids, mut incoming) = (Vec::new(), Vec::new());
         for position in select(&archive, &names, requests)? {
             let id = archive.member(position).id;
             let contents =
                 archive.contents(position).map_err(|error| error.in_member(names.label(id)))?;
-            let name = names.get(id).filter(|name| name.is_ascii());
-            incoming
-                .push((name.map_or(Key::Id(id), |name| Key::Name(name.into())), contents.into()));
+            let key = match names.get(id).filter(|name| name.is_ascii()) {
+                Some(name) if name.eq_ignore_ascii_case(LOCAL_NAME) => {
+                    let kind = ErrorKind::BadName("a name database belongs to its own archive");
+                    return Err(Error::new(archive.place().member(name), kind));
+                }
+                Some(name) => Key::Name(name.into()),
+                None => Key::Id(id, archive.hash()),
+            };
+            incoming.push((key, contents.into()));
             rehearsal.remove(id);
             ids.push(id);
         }
         // Find out now, with both archives unchanged, whether the second step would be refused.
         rehearsal.check()?;
-
+        parents.iter().try_for_each(|(_, parent)| self.draft_of(parent)?.check())?;
+        super::rewrite::check_writable(from)?;
         if from.path.canonicalize().ok() == to.path.canonicalize().ok() {
-            let route = |parents: &Parents| parents.iter().map(|(id, _)| *id).collect::<Vec<_>>();
-            let inward = route(&self.opener.with_parents(to)?.1);
-            let rest = inward.strip_prefix(route(&parents).as_slice());
-            if rest.is_some_and(|rest| rest.first().is_none_or(|id| ids.contains(id))) {
-                return Err(Error::new(Place::file(to.full_source()), ErrorKind::IntoItself));
-            }
+            self.check_routes(&parents, &ids, to)?;
         }
 
-        let style = self.style.clone().or(archive.hash().map(Style::with_hash));
+        let style = archive
+            .hash()
+            .map(Style::with_hash)
+            .filter(|own| self.style.as_ref().is_none_or(|game| game.hash != own.hash));
+        let style = style.or(self.style.clone()).unwrap_or_default();
         drop((archive, parents));
-        let added = self.insert(to, incoming, style)?;
+        let added = self.insert(to, incoming, style, self.force)?;
         let ids: Vec<String> = ids.iter().map(|id| format!("{id:#}")).collect();
         Ok([added, self.remove(from, &ids)?])
     }
 
+    /// Within one file, a move must not go into, or write over, what it comes from.
+    fn check_routes(&self, from: &Parents, moved: &[Id], to: &Location) -> Result<()> {
+        let route = |parents: &Parents| parents.iter().map(|(id, _)| *id).collect::<Vec<_>>();
+        let (from, onto) = (route(from), route(&self.opener.with_parents(to)?.1));
+        let shared = from.iter().zip(&onto).take_while(|(from, onto)| from == onto).count();
+        match (from.get(shared), onto.get(shared)) {
+            (Some(_), Some(_)) => Ok(()),
+            (Some(next), None) | (None, Some(next)) if !moved.contains(next) => Ok(()),
+            _ => Err(Error::new(Place::file(to.full_source()), ErrorKind::IntoItself)),
+        }
+    }
+
+    /// `style` is for an archive that does not exist yet.
     fn insert(
         &self,
         archive: &Location,
         incoming: Vec<(Key, Contents)>,
-        style: Option<Style>,
+        style: Style,
+        may_replace: bool,
     ) -> Result<Changes> {
-        let needs_hash = incoming.iter().any(|(key, _)| matches!(key, Key::Name(_)));
-        let style = style.or((!needs_hash).then(Style::default));
-        self.edit(archive, style, |_, draft, changes| {
+        let fill = |old: Option<&MixArchive>, draft: &mut Draft, changes: &mut Changes| {
+            let refuse = |label: &str, kind| {
+                Err(Error::new(Place::file(archive.full_source()).member(label), kind))
+            };
+            let is_hash_known = self.style.is_some()
+                || old.is_none_or(|old| old.hash().is_some() || old.count() == 0);
             for (key, contents) in incoming {
                 let (replaced, label) = match key {
                     // Another archive's database would misname this one's members.
@@ -161,90 +183,27 @@ impl Editor<'_> {
                         changes.skipped.push(name.as_str().into());
                         continue;
                     }
+                    Key::Name(name) if !is_hash_known => {
+                        return refuse(&name, ErrorKind::UnknownHash);
+                    }
                     Key::Name(name) => (draft.insert(&name, contents)?, name),
-                    Key::Id(id) => (draft.insert_id(id, None, contents)?, format!("{id:#}")),
+                    Key::Id(id, Some(other)) if is_hash_known && other != draft.hash() => {
+                        return refuse(
+                            &format!("{id:#}"),
+                            ErrorKind::MixedHashes { own: draft.hash(), other },
+                        );
+                    }
+                    Key::Id(id, _) => (draft.insert_id(id, None, contents)?, format!("{id:#}")),
                 };
-                if replaced { &mut changes.replaced } else { &mut changes.added }.push(label);
+                match (replaced, may_replace) {
+                    (true, false) => return refuse(&label, ErrorKind::Exists),
+                    (true, true) => changes.replaced.push(label),
+                    (false, _) => changes.added.push(label),
+                }
             }
             Ok(())
-        })
-    }
-
-    pub(super) fn draft_of(
-        &self,
-        archive: &MixArchive,
-        assumed: Option<NameHash>,
-    ) -> Result<Draft> {
-        if archive.index().header().has_digest() && !self.force {
-            archive.verify(self.progress)?;
-        }
-        let for_empty = (archive.count() == 0).then_some(NameHash::Crc);
-        let hash = archive.hash().or(assumed).or(for_empty);
-        Draft::of(archive, hash.ok_or_else(|| Error::new(archive.place(), ErrorKind::UnknownHash))?)
-    }
-
-    pub(super) fn edit(
-        &self,
-        location: &Location,
-        style: Option<Style>,
-        change: impl FnOnce(Option<&MixArchive>, &mut Draft, &mut Changes) -> Result<()>,
-    ) -> Result<Changes> {
-        // Through a link, the file itself is replaced and the link stays.
-        let target = location.path.canonicalize().unwrap_or_else(|_| location.path.clone());
-        let failed = |cause| Error::new(Place::file(&location.source), cause);
-        // Edits in one folder take turns, where the host can lock a folder.
-        let _turn =
-            File::open(folder_of(&target)).and_then(|folder| folder.lock().map(|()| folder));
-        Replacement::sweep(&target);
-
-        let before = stamp(&target);
-        let mut changes = Changes {
-            archive: location.full_source(),
-            created: before.is_none(),
-            ..Changes::default()
         };
-        let draft = if changes.created {
-            let mut draft = Draft::new(location.full_source(), style.unwrap_or_default());
-            change(None, &mut draft, &mut changes)?;
-            draft
-        } else {
-            let (archive, parents) = self.opener.with_parents(location)?;
-            // Replacing a file would not ask whether it may be written to.
-            File::options().write(true).open(&target).map_err(failed)?;
-            let mut draft = self.draft_of(&archive, style.map(|style| style.hash))?;
-            change(Some(&archive), &mut draft, &mut changes)?;
-            self.note_revealed(&archive, &mut changes)?;
-            for (id, parent) in parents.into_iter().rev() {
-                let spool = || tempfile::tempfile_in(folder_of(&target)).map_err(failed);
-                let inner =
-                    Blob::of_file(draft.write(spool, self.progress)?, location.full_source())?;
-                draft = self.draft_of(&parent, Some(NameHash::Crc))?;
-                draft.insert_id(id, None, inner)?;
-                self.note_revealed(&parent, &mut changes)?;
-            }
-            draft
-        };
-
-        let replacement =
-            draft.write(|| Replacement::begin(&target, !changes.created), self.progress)?;
-        // The slow part comes first, so that the check is as late as it can be.
-        replacement.sync()?;
-        if stamp(&target) != before {
-            return Err(Error::new(Place::file(&location.source), ErrorKind::Changed));
-        }
-        replacement.commit()?;
-        Ok(changes)
-    }
-
-    pub(super) fn note_revealed(&self, archive: &MixArchive, changes: &mut Changes) -> Result<()> {
-        let lost: Vec<usize> =
-            (0..archive.count()).filter(|&at| !archive.is_reachable(at)).collect();
-        if !lost.is_empty() {
-            let names = archive.names(&self.opener.known)?;
-            let labels = lost.into_iter().map(|at| names.label(archive.member(at).id));
-            changes.revealed.extend(labels.filter(|label| !changes.removed.contains(label)));
-        }
-        Ok(())
+        self.rewrite_or_create(archive, style, fill)
     }
 }
 
@@ -261,9 +220,4 @@ fn select(archive: &MixArchive, names: &Names, requests: &[impl AsRef<str>]) -> 
         positions.retain(|&position| !is_database(position));
     }
     Ok(positions)
-}
-
-/// Enough to notice that another program has written to a file.
-fn stamp(path: &Path) -> Option<(u64, Option<SystemTime>)> {
-    path.metadata().ok().map(|found| (found.len(), found.modified().ok()))
 }

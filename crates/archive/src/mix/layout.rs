@@ -29,7 +29,9 @@ impl Survivors {
         mut staying: Vec<Range<u64>>,
         leaving: Vec<Range<u64>>,
     ) -> Self {
-        staying.extend(uncovered(data.clone(), leaving));
+        let untouched = uncovered(data.clone(), leaving);
+        // A byte is cut only if a leaving member has it and no staying one does.
+        staying.extend(untouched);
         let cuts = uncovered(data.clone(), staying);
         let mut size = 0;
         let place = |run: Range<u64>| {

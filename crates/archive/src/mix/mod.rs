@@ -7,9 +7,11 @@ mod edit;
 mod layout;
 mod naming;
 mod opener;
+mod original;
 mod pack;
 mod reader;
 mod repair;
+mod rewrite;
 
 pub use callsheet_formats::westwood::mix::{Header, NameHash};
 pub use draft::{Contents, Draft, Style};

@@ -36,6 +36,14 @@ impl MixArchive {
         })
     }
 
+    /// Whether its extracted members would be packed with its own hash, without being told which.
+    pub fn packs_back_unaided(&self) -> Result<bool> {
+        let Some(hash) = self.hash() else { return Ok(true) };
+        let stated =
+            self.database(hash)?.as_deref().and_then(Local::parse).map(|local| local.game.hash());
+        Ok(stated.unwrap_or(NameHash::Crc) == hash)
+    }
+
     /// Shows `visit` every name that the archive lists for itself, unconfirmed.
     pub fn visit_listed_names(&self, mut visit: impl FnMut(&str)) -> Result<()> {
         names_in(&self.databases()?).for_each(|name| visit(&text::decode(name, WINDOWS_1252)));

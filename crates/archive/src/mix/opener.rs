@@ -31,7 +31,18 @@ impl Opener {
             return Err(Error::new(Place::file(location.full_source()), ErrorKind::TooDeep));
         }
         let (bytes, parents) = self.descend(location)?;
-        Ok((MixArchive::open(location.full_source(), bytes, self.hash, &self.known)?, parents))
+        let source = location.full_source();
+        let not_an_archive = || Error::new(Place::file(&source), ErrorKind::NotAnArchive);
+        match MixArchive::open(source.clone(), bytes, self.hash, &self.known) {
+            Ok(archive) if archive.is_plausible() => Ok((archive, parents)),
+            Err(error)
+                if MixArchive::is_archive_name(source.name())
+                    || !matches!(error.kind(), ErrorKind::Index(_)) =>
+            {
+                Err(error)
+            }
+            _ => Err(not_an_archive()),
+        }
     }
 
     fn descend(&self, location: &Location) -> Result<(Blob, Parents)> {

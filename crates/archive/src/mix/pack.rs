@@ -1,15 +1,17 @@
 use std::path::{Path, PathBuf};
 
+use callsheet_findings::Place;
 use callsheet_formats::Id;
 use callsheet_formats::text::{self, WINDOWS_1252};
 use callsheet_formats::westwood::mix::Header;
-use callsheet_formats::westwood::mix::database::{LOCAL_NAME, Local};
+use callsheet_formats::westwood::mix::database::{GameNumber, LOCAL_NAME, Local};
 use rayon::prelude::*;
 use serde::Serialize;
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Contents, Draft, Style};
 use crate::disk::{Replacement, folder_of};
+use crate::extract::is_leftover;
 use crate::{Blob, Error, ErrorKind, Names, Progress, Result, Source};
 
 /// How [`pack`] writes.
@@ -40,7 +42,7 @@ pub struct Packed {
     pub files: usize,
     /// How many of them were named by an id, and were packed under that id.
     pub by_id: usize,
-    /// The hidden files and folders that were left out.
+    /// What was left out: hidden files, and the partial and repeated members of an extraction.
     pub skipped: Vec<Source>,
 }
 
@@ -65,8 +67,19 @@ pub fn pack(
     let database = database.transpose()?;
     let database = database.as_deref().and_then(Local::parse);
 
-    let style = style_for(options, database);
+    let mut style =
+        style_for(options, database).ok_or_else(|| Error::at(output, ErrorKind::OldHeader))?;
     let hash = style.hash;
+    let is_by_id = |(path, _): &&(PathBuf, u64)| Id::parse_file_name(&file_name(path)).is_some();
+    match (files.iter().find(is_by_id), database.map(|database| database.game.hash())) {
+        (Some((path, _)), Some(other)) if other != hash => {
+            let place = Place::file(Source::from(output)).member(file_name(path));
+            return Err(Error::new(place, ErrorKind::MixedHashes { own: hash, other }));
+        }
+        // A database would name nothing, and would claim a hash that nothing shows the ids to have.
+        (Some(_), None) if files.iter().all(|file| is_by_id(&file)) => style.database = None,
+        _ => {}
+    }
     let mut names = Names::default();
     for name in database.into_iter().flat_map(Local::names).filter(|name| name.is_ascii()) {
         names.insert(hash.id(name), &text::decode(name, WINDOWS_1252));
@@ -86,15 +99,22 @@ pub fn pack(
     Ok(packed)
 }
 
-fn style_for(options: &PackOptions, database: Option<Local>) -> Style {
-    let of_database =
-        |local: Local| Style { database: Some(local.game), ..Style::with_hash(local.game.hash()) };
+/// `None` if the options ask for what the game's header cannot have.
+fn style_for(options: &PackOptions, database: Option<Local>) -> Option<Style> {
+    let of_database = |Local { game, .. }: Local| Style {
+        hash: game.hash(),
+        header: if game == GameNumber::TIBERIAN_DAWN { Header::Old } else { Header::PLAIN },
+        database: Some(game),
+    };
     let mut style = options.style.clone().or(database.map(of_database)).unwrap_or_default();
     if options.encrypt || options.digest {
+        if options.style.as_ref().is_some_and(|game| game.header == Header::Old) {
+            return None;
+        }
         style.header = Header::new(options.digest, options.encrypt);
     }
     style.database = style.database.filter(|_| !options.no_names);
-    style
+    Some(style)
 }
 
 fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
@@ -118,9 +138,12 @@ impl Files {
         };
         let mut skipped = Vec::new();
         let is_wanted = |entry: &DirEntry| {
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            skipped.extend(is_hidden.then(|| entry.path().into()));
-            !is_hidden && !is_output(entry)
+            let name = entry.file_name().to_string_lossy();
+            if name.starts_with('.') || is_leftover(&name) {
+                skipped.push(entry.path().into());
+                return false;
+            }
+            !is_output(entry)
         };
         let mut paths = Vec::new();
         for entry in

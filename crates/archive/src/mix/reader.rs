@@ -1,12 +1,14 @@
 use std::io;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use callsheet_findings::Place;
 use callsheet_formats::Id;
-use callsheet_formats::westwood::mix::{Index, IndexError, NameHash};
+use callsheet_formats::westwood::mix::{DIGEST_SIZE, Index, IndexError, NameHash};
 
 use crate::{
-    Archive, Blob, Error, ErrorKind, Format, Member, NameList, Names, Resident, Result, Source,
+    Archive, Blob, Error, ErrorKind, Format, Member, NameList, Names, Progress, Resident, Result,
+    Source,
 };
 
 /// The MIX format, for a game that uses one name hash.
@@ -73,8 +75,25 @@ impl MixArchive {
         self.bytes.size()
     }
 
+    /// Whether a file name is one that archives have.
+    pub fn is_archive_name(name: &str) -> bool {
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        ["MIX", "MMX", "YRO"].iter().any(|known| known.eq_ignore_ascii_case(extension))
+    }
+
+    /// Whether it is meant as an archive. With no signature, almost any file reads as a damaged one.
+    pub(super) fn is_plausible(&self) -> bool {
+        let data = self.index.data_start()..self.size();
+        let is_inside = |position| {
+            self.member(position).range_within(data.clone()).is_some_and(|range| !range.is_empty())
+        };
+        Self::is_archive_name(self.source.name())
+            || self.data_range().is_ok_and(|stated| data.end - stated.end <= DIGEST_SIZE)
+            || (0..self.count()).filter(|&position| is_inside(position)).count() * 2 > self.count()
+    }
+
     pub(super) fn holds(&self, id: Id) -> bool {
-        self.find(id).or_else(|| self.scan(id)).is_some()
+        self.scan(id).is_some()
     }
 
     pub(super) fn place(&self) -> Place {
@@ -102,6 +121,9 @@ impl Archive for MixArchive {
     }
 
     fn scan(&self, id: Id) -> Option<usize> {
+        if self.is_sorted() {
+            return self.find(id);
+        }
         self.index.entries().iter().position(|entry| entry.id == id)
     }
 
@@ -109,7 +131,7 @@ impl Archive for MixArchive {
         self.is_sorted() || self.find(self.member(position).id) == Some(position)
     }
 
-    fn id_of(&self, name: &str) -> Option<Id> {
+    fn held_id(&self, name: &str) -> Option<Id> {
         let possible =
             NameHash::ALL.into_iter().filter(|&hash| self.hash.is_none_or(|own| own == hash));
         possible.map(|hash| hash.id(name)).find(|&id| self.holds(id))
@@ -135,8 +157,12 @@ impl Archive for MixArchive {
         self.hash.map_or_else(|| Ok(Names::default()), |hash| self.names_under(hash, known))
     }
 
-    fn check_caching(&self) -> Result<()> {
-        self.verify(&())
+    fn check_caching(&self) -> Result<Range<u64>> {
+        self.verify(&()).and_then(|()| self.data_range())
+    }
+
+    fn check_integrity(&self, progress: &dyn Progress) -> Result<()> {
+        self.true_data(progress).map(drop)
     }
 
     fn cache(&self) -> Result<Resident> {

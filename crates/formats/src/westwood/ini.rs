@@ -122,7 +122,7 @@ impl<'a> Section<'a> {
         self.ini.chain(self.first, self.name()).flat_map(move |block| {
             let Block { layer, body, .. } = &self.ini.blocks[block];
             let body = &self.ini.layers[*layer][body.clone()];
-            text::lines(body).filter_map(|(_, line)| assignment(line))
+            text::lines(body).filter_map(assignment)
         })
     }
 
@@ -134,7 +134,7 @@ impl<'a> Section<'a> {
         for block in self.ini.chain(self.first, self.name()) {
             let Block { layer, body, .. } = &self.ini.blocks[block];
             let lines = text::lines(&self.ini.layers[*layer][body.clone()]);
-            for entry in lines.filter_map(|(_, line)| assignment(line)) {
+            for entry in lines.filter_map(assignment) {
                 let (first_layer, place) =
                     seen.entry(entry.0.to_ascii_uppercase()).or_insert((*layer, entries.len()));
                 if first_layer == layer {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use callsheet_archive::ErrorKind;
+use callsheet_archive::{ErrorKind, Source};
 use callsheet_formats::text::WINDOWS_1252;
 use callsheet_formats::westwood::ini::{self, Ini};
 use callsheet_mount::{Folder, Loose, Variables};
@@ -27,6 +27,10 @@ impl Roots {
             }
         });
         Self { game: Folder::root(game), overlay }
+    }
+
+    pub(super) fn mod_folder(&self) -> Option<Source> {
+        self.overlay.as_ref().map(|overlay| overlay.source.clone())
     }
 
     /// The variables that the deployment's own file sets.
@@ -58,7 +62,7 @@ impl Roots {
             variables.get(name).map(find).transpose()
         };
         let user = given("userdir")?;
-        let written_to = usize::from(user.is_none() && self.overlay.is_some());
+
         let mut folders = Vec::from_iter(user);
         folders.extend(self.overlay.iter().chain([&self.game]).cloned());
 
@@ -69,7 +73,7 @@ impl Roots {
         let search_paths = ini::list(variables.get("search-paths").unwrap_or(""));
         folders.extend(search_paths.flat_map(|folder| self.find(&data.join(folder))));
         folders.extend(tables.last_folders.iter().flat_map(|folder| self.find(folder.as_ref())));
-        Ok(Loose::scan(folders, written_to)?)
+        Ok(Loose::scan(folders)?)
     }
 
     /// A folder below each root that has it, the mod's first.

@@ -1,8 +1,8 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use callsheet_archive::NameList;
 use callsheet_archive::mix::{Mix, NameHash};
+use callsheet_archive::{NameList, Source};
 use callsheet_formats::text::WINDOWS_1252;
 use callsheet_formats::westwood::ini::Ini;
 use callsheet_mount::{Installation, ReadMode, Stack, Variables};
@@ -18,6 +18,8 @@ pub(crate) struct Install {
     pub(super) tables: Tables,
     pub(super) hash: NameHash,
     pub(super) known: NameList,
+    /// The folder of the mod that was given apart from the game.
+    pub(super) mod_folder: Option<Source>,
     /// What is mounted at the menus.
     pub(super) menus: Stack,
     rules: OnceLock<Layers>,
@@ -57,7 +59,17 @@ impl Install {
         let installation = Installation::new(rules, Mix(hash), loose).partial(options.mod_only);
         let menus = Stack::start(installation, variables);
         let (rules, art, sounds, roster) = Default::default();
-        Ok(Self { tables, hash, known: options.names, menus, rules, art, sounds, roster })
+        Ok(Self {
+            tables,
+            hash,
+            known: options.names,
+            mod_folder: roots.mod_folder(),
+            menus,
+            rules,
+            art,
+            sounds,
+            roster,
+        })
     }
 
     /// What is mounted once a scenario has loaded from the menus.
@@ -118,8 +130,15 @@ impl Install {
     }
 
     fn read_over(&self, layers: &mut Layers, name: &str) -> bool {
-        let text = self.text(name).map(|text| text.map(|text| layers.ini.add_layer(text)));
-        text.is_some_and(|added| added.map_err(|error| layers.errors.push(error)).is_ok())
+        match self.text(name) {
+            Some(Ok(text)) => layers.ini.add_layer(text),
+            Some(Err(error)) => {
+                layers.errors.push(error);
+                return false;
+            }
+            None => return false,
+        }
+        true
     }
 
     /// A text file as the game would open it at the menus.

@@ -1,8 +1,10 @@
 //! Westwood's games: MIX archives in a search order, steered by INI files.
 
 pub(crate) mod checks;
+mod claims;
 mod folders;
 mod install;
+mod misplaced;
 mod mounts;
 mod outside;
 mod reads;
@@ -14,6 +16,10 @@ mod survey;
 mod tables;
 mod why;
 
+use std::any::Any;
+
+use callsheet_archive::mix::MixArchive;
+use callsheet_mount::Mount;
 pub(crate) use install::Install;
 pub(crate) use scenario::Scenario;
 pub(crate) use tables::Tables;
@@ -21,4 +27,8 @@ pub(crate) use tables::Tables;
 /// Whether a file name ends in an extension, in any letter case.
 fn has_extension(name: &str, extension: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+}
+
+fn as_mix(mount: &Mount) -> Option<&MixArchive> {
+    (&**mount.archive() as &dyn Any).downcast_ref()
 }

@@ -42,13 +42,13 @@ impl Install {
             let fate = fates.of(&archive);
             let (reason, fix) = match &fate {
                 Fate::Mounted(scenario) => {
-                    let options = with_options(Command::default(), scenario);
-                    let reason = match options.words() {
-                        [] => "not mounted now, but at the menus".into(),
-                        _ => format!("not mounted now, but with {options}"),
+                    let options = options_for(scenario);
+                    let how = if options.words().is_empty() {
+                        "at the menus".into()
+                    } else {
+                        format!("with {options}")
                     };
-                    let question = with_options(Command::new("callsheet why").path(name), scenario);
-                    (reason, Fix::new("ask about a situation that mounts it").run(question))
+                    (format!("not mounted now, but {how}"), Fix::new(format!("ask again {how}")))
                 }
                 Fate::Elsewhere => {
                     ("opened only by the menus, an editor or a rare mission".into(), Fix::default())
@@ -63,7 +63,7 @@ impl Install {
                 }
                 Fate::Never(never) => (
                     format!("never mounted: {}", never.reason()),
-                    self.remedy_unmounted(&archive, never),
+                    self.remedy_unmounted(&fates, &archive, never),
                 ),
             };
             outside.is_ever_mounted |= matches!(fate, Fate::Mounted(_) | Fate::Elsewhere);
@@ -76,7 +76,8 @@ impl Install {
     }
 }
 
-fn with_options(mut command: Command, scenario: &Scenario) -> Command {
+fn options_for(scenario: &Scenario) -> Command {
+    let mut command = Command::default();
     if let Some((_, side)) = &scenario.side {
         command = command.arg("--side").arg(&side.name);
     }

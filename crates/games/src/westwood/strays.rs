@@ -7,9 +7,8 @@ use callsheet_formats::Id;
 use callsheet_mount::{Holder, Mount, Problem, Step, Variables};
 use foldhash::{HashMap, HashSet};
 
-use super::checks::as_mix;
 use super::survey::Survey;
-use super::{Install, Scenario, has_extension};
+use super::{Install, Scenario, as_mix, has_extension};
 
 /// A file whose name says that it is an archive.
 pub(super) struct Present {

@@ -6,6 +6,7 @@ use callsheet_archive::Source;
 use callsheet_mount::{Mount, MountedGroup, Problem, Stack};
 use foldhash::HashSet;
 
+use super::tables::Theater;
 use super::{Install, Scenario};
 use crate::Situation;
 
@@ -44,10 +45,19 @@ impl Survey {
             either(has("side"), &given.side, or_none((1..).zip(roster.sides.iter().cloned())));
 
         install.menus.build_tables();
+        // A theater that mounts nothing makes no difference to any side.
+        let mounts_something = |theater: &&Option<Theater>| {
+            let stack =
+                install.stack_for(&Scenario { theater: (*theater).clone(), ..Scenario::default() });
+            stack.mounts().count() != install.menus.mounts().count()
+        };
+        let live: Vec<_> = theaters.iter().filter(mounts_something).collect();
         let mut stacks = Vec::new();
         for expansion in &expansions {
             for &is_campaign in &campaigns {
                 for theater in &theaters {
+                    let matters = has("theater") || theater.is_none() || live.contains(&theater);
+                    let sides = if matters { &sides[..] } else { &sides[..1] };
                     for side in sides.iter().filter(|side| side.is_some() || !is_campaign) {
                         let (side, theater, expansion) =
                             (side.clone(), theater.clone(), expansion.clone());

@@ -61,6 +61,7 @@ impl Theater {
 pub(super) struct Reads {
     pub(super) fixed: Vec<FixedNames>,
     pub(super) shape_lists: Vec<String>,
+    pub(super) renamed_lists: Vec<String>,
     pub(super) shape_keys: Vec<String>,
     pub(super) likely_shape_keys: Vec<String>,
     pub(super) likely_extensions: Vec<String>,

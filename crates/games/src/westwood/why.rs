@@ -1,14 +1,15 @@
 //! The answer to `why`.
 
+use callsheet_archive::mix::NameHash;
 use callsheet_findings::{Command, Fix};
 use callsheet_mount::{Candidate, Holder, Mount, ReadMode, Reason, Remount, Resolution, Stack};
 
+use super::misplaced::Misplaced;
 use super::reads::Basis;
-use super::remedy::Misplaced;
 
 use super::{Install, Scenario, checks};
 use crate::Choice;
-use crate::answers::{Copy, Why};
+use crate::answers::{Considered, Why};
 
 impl Install {
     pub(crate) fn why(
@@ -30,6 +31,7 @@ impl Install {
         let mut notes =
             Vec::from_iter(damage.clone().map(|error| error.in_member(name).to_string()));
         notes.extend(order_caveat(&resolution));
+        notes.extend(self.mispacked_copies(stack, name));
         let verdict = match winner.map(Holder::source) {
             Some(source) if damage.is_none() => format!("{name} comes from {source}"),
             Some(source) => format!("{name} comes from {source}, but is damaged there"),
@@ -37,16 +39,21 @@ impl Install {
                 format!("{name} is not mounted in this situation")
             }
             None if is_nowhere && outside.copies.is_empty() => {
-                notes.push(format!("if the game asks for it, it {}", basis.symptom(name)));
+                notes.push(if name.contains('.') {
+                    format!("without a copy, it {}", basis.symptom(name))
+                } else {
+                    "the name is taken literally, so give its extension".into()
+                });
                 format!("{name} is in no folder or archive that the game searches")
             }
             None => format!("{name} {}", basis.symptom(name)),
         };
-        let fix = match self.fix_for(name, &resolution) {
+        let fix = match self.fix_for(stack, name, &resolution) {
             fix if fix.is_empty() && is_nowhere => outside.fix,
             fix => fix,
         };
-        let consulted = resolution.with(Reason::CachingFailed).filter_map(Holder::mount);
+        let consulted =
+            resolution.with(Reason::CachingFailed).chain(winner).filter_map(Holder::mount);
         Why {
             name: name.to_owned(),
             profile: profile.clone(),
@@ -65,33 +72,16 @@ impl Install {
         }
     }
 
-    fn fix_for(&self, name: &str, resolution: &Resolution) -> Fix {
-        let first = |reason| resolution.with(reason).next();
-        let mounts = || {
-            resolution
-                .candidates
-                .iter()
-                .filter(|copy| copy.reason != Reason::OutOfOrder)
-                .filter_map(|copy| copy.holder.mount())
-        };
-        let file = Misplaced {
-            name,
-            cached_copy: mounts().find(|mount| mount.wants_caching()),
-            is_spare: false,
-        };
+    fn fix_for(&self, stack: &Stack, name: &str, resolution: &Resolution) -> Fix {
         let repair =
             |holder: &Holder| Command::new("callsheet repair").path(holder.source()).arg("--force");
-
-        if let Some(culprit) = first(Reason::NotCached).and_then(Holder::mount) {
-            let spares = mounts()
-                .take_while(|mount| !mount.wants_caching())
-                .skip(1)
-                .filter(|mount| mount.group().for_mods);
-            let removals = spares
-                .map(|spare| self.remedy_uncached(spare, &[Misplaced { is_spare: true, ..file }]));
-            let removals = removals.flat_map(|fix| fix.commands().to_vec());
-            removals.fold(self.remedy_uncached(culprit, &[file]), Fix::run)
-        } else if let Some(holder) = first(Reason::CachingFailed) {
+        let misplaced = Misplaced::in_archives(name, resolution);
+        let mut remedies = misplaced
+            .iter()
+            .filter_map(|file| Some(self.remedy_uncached(file.copy.mount()?, &[file])));
+        if let Some(first) = remedies.next() {
+            remedies.flat_map(|fix| fix.commands().to_vec()).fold(first, Fix::run)
+        } else if let Some(holder) = resolution.with(Reason::CachingFailed).next() {
             Fix::new(
                 "replace the archive with a good copy; or, if its members are sound, repair it",
             )
@@ -100,29 +90,37 @@ impl Install {
             resolution.candidates.first()
         {
             Fix::new("sort the archive's index").run(repair(holder))
-        } else if let Some(loose) = first(Reason::LooseIgnored) {
-            let is_same = |winner: &Holder| winner.contents()?.equals(&loose.contents()?);
-            if resolution.winner().is_some_and(|winner| is_same(winner).unwrap_or(false)) {
-                return Fix::default();
-            }
-            self.remedy_loose(
-                &loose.source().parent(),
-                &[Misplaced { name: loose.source().name(), ..file }],
-            )
         } else {
-            Fix::default()
+            let loose = resolution.with(Reason::LooseIgnored).next();
+            let file = loose.and_then(|loose| {
+                Misplaced::loose(loose.clone(), self.hash.id(name), stack.mounts())
+            });
+            file.map(|file| self.remedy_loose(&file.copy.source().parent(), &[&file]))
+                .unwrap_or_default()
         }
+    }
+
+    /// The mods' archives that hold the name under another game's hash.
+    fn mispacked_copies(&self, stack: &Stack, name: &str) -> Vec<String> {
+        let others = NameHash::ALL.into_iter().filter(|&hash| hash != self.hash);
+        let holding = others.flat_map(|hash| {
+            let mounts = stack.mounts().filter(|mount| mount.group().for_mods);
+            mounts.filter(move |mount| mount.archive().find(hash.id(name)).is_some())
+        });
+        holding
+            .map(|mount| format!("{} has it, but under another game's name hash", mount.source()))
+            .collect()
     }
 }
 
-fn describe(Candidate { holder, reason }: &Candidate) -> Copy {
+fn describe(Candidate { holder, reason }: &Candidate) -> Considered {
     let words = match reason {
         Reason::NeverReached if holder.mount().is_some_and(Mount::wants_caching) => {
             "cached, but never reached".into()
         }
         _ => reason.to_string(),
     };
-    Copy { source: holder.source().clone(), outcome: *reason, reason: words }
+    Considered { source: holder.source().clone(), outcome: *reason, reason: words }
 }
 
 /// Groups that are mounted again go to the end, so their order depends on what was played before.

@@ -22,15 +22,18 @@ pub const LOCAL_HEADER_SIZE: usize = 52;
 pub struct GameNumber(pub u32);
 
 impl GameNumber {
+    /// The one game that reads only the old header.
+    pub const TIBERIAN_DAWN: Self = Self(0);
+
     /// The hash that XCC will use.
     pub fn hash(self) -> NameHash {
         if matches!(self.0, 2 | 5 | 6) { NameHash::Crc } else { NameHash::Classic }
     }
 
-    /// The first game that uses a hash.
+    /// The first game that uses a hash and reads the new header.
     pub fn first_with(hash: NameHash) -> Self {
         match hash {
-            NameHash::Classic => Self(0),
+            NameHash::Classic => Self(1),
             NameHash::Crc => Self(2),
         }
     }

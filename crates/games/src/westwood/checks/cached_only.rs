@@ -4,14 +4,13 @@ use callsheet_archive::Source;
 use callsheet_findings::wording::count;
 use callsheet_findings::{Code, Finding, Place, Severity};
 use callsheet_formats::Id;
-use callsheet_mount::{Found, LooseFile, Mount, Remount, Stack};
-use foldhash::HashMap;
+use callsheet_mount::{Holder, ReadMode, Remount};
+use foldhash::{HashMap, HashSet};
 
-use super::as_mix;
-use crate::westwood::Install;
+use crate::westwood::misplaced::Misplaced;
 use crate::westwood::reads::Basis;
-use crate::westwood::remedy::Misplaced;
 use crate::westwood::survey::Survey;
+use crate::westwood::{Install, as_mix};
 
 pub(super) static UNCACHED_FILE: Code = Code {
     name: "uncached-file",
@@ -43,76 +42,63 @@ it. It is a warning when the game gets a different copy instead, or when only th
 suggests it. A loose file that equals the cached copy is not reported.",
 };
 
-/// A file that may be read only from cached archives, and has a copy that is not in one.
-struct Suspect<'a> {
-    name: String,
-    basis: Basis<'a>,
-    /// Every archive that ever holds it, with the position there. Startup archives come first.
-    holders: Vec<(&'a Mount, usize)>,
-}
-
 /// One file's part in a finding.
 struct Case<'a> {
     severity: Severity,
     basis: Basis<'a>,
-    file: Misplaced<'a>,
+    file: Misplaced,
 }
 
 pub(super) fn check(install: &Install, survey: &Survey) -> Vec<Finding> {
-    let suspects = suspects(install, survey);
-    let mut uncached: BTreeMap<&Source, (&Mount, Vec<Case>)> = BTreeMap::new();
-    let loose_files: Vec<_> = suspects
-        .iter()
-        .map(|suspect| install.menus.installation().loose().first(&suspect.name))
-        .collect();
+    let mut uncached: BTreeMap<Source, Vec<Case>> = BTreeMap::new();
     let mut loose: BTreeMap<(Source, bool), Vec<Case>> = BTreeMap::new();
-    for (suspect, file) in suspects.iter().zip(&loose_files) {
-        for (culprit, case) in uncached_cases(install, survey, suspect) {
-            uncached.entry(culprit.source()).or_insert((culprit, Vec::new())).1.push(case);
+    for (name, basis) in suspects(install, survey) {
+        for file in in_archives(install, survey, &name) {
+            if let Some(severity) = severity_in_archive(install, basis, &file) {
+                uncached.entry(file.copy.source().clone()).or_default().push(Case {
+                    severity,
+                    basis,
+                    file,
+                });
+            }
         }
-        if let Some((file, case)) =
-            file.as_ref().and_then(|file| Some((file, loose_case(install, suspect, file)?)))
+        let copy = install.menus.installation().loose().first(&name).map(Holder::Loose);
+        if let Some(file) = copy
+            .and_then(|copy| Misplaced::loose(copy, install.hash.id(&name), survey.mounts.iter()))
         {
-            loose
-                .entry((file.source.parent(), case.file.cached_copy.is_some()))
-                .or_default()
-                .push(case);
+            let is_lost = basis.is_sure() && file.cached_copy.is_none() && !install.is_mod_only();
+            let severity = if is_lost { Severity::Error } else { Severity::Warning };
+            let cause = (file.copy.source().parent(), file.cached_copy.is_some());
+            loose.entry(cause).or_default().push(Case { severity, basis, file });
         }
     }
-    let uncached =
-        uncached.into_values().map(|(culprit, cases)| describe_uncached(install, culprit, cases));
     uncached
-        .chain(
-            loose.into_iter().map(|((folder, _), cases)| describe_loose(install, &folder, cases)),
-        )
-        .collect()
+        .values_mut()
+        .chain(loose.values_mut())
+        .for_each(|cases| cases.sort_by_key(|case| case.severity));
+    let uncached = uncached.values().filter_map(|cases| describe_uncached(install, cases));
+    uncached.chain(loose.values().map(|cases| describe_loose(install, cases))).collect()
 }
 
-/// In order of name.
-fn suspects<'a>(install: &'a Install, survey: &'a Survey) -> Vec<Suspect<'a>> {
+/// The files that may be read only from cached archives and have a copy outside one, by name.
+fn suspects<'a>(install: &'a Install, survey: &Survey) -> Vec<(String, Basis<'a>)> {
     let loose = install.menus.installation().loose().all();
     let loose_names = || loose.iter().map(|copies| copies[0].source.name());
-    let members = |mount: &'a Mount| {
-        (0..mount.archive().count()).map(move |at| (mount.archive().member(at).id, at))
-    };
-    let uncached = survey.mounts.iter().filter(|mount| !mount.wants_caching());
-    let mut exposed: HashMap<Id, Option<usize>> = HashMap::default();
-    exposed.reserve(uncached.clone().map(|mount| mount.archive().count()).sum());
-    exposed.extend(uncached.flat_map(|mount| members(mount)).map(|(id, _)| (id, None)));
-    exposed.extend(loose_names().map(|name| (install.hash.id(name), None)));
+    let uncached =
+        survey.mounts.iter().filter(|mount| !mount.wants_caching()).map(|mount| mount.archive());
+    let mut exposed: HashSet<Id> = loose_names().map(|name| install.hash.id(name)).collect();
+    exposed.reserve(uncached.clone().map(|archive| archive.count()).sum());
+    exposed
+        .extend(uncached.flat_map(|archive| (0..archive.count()).map(|at| archive.member(at).id)));
 
-    let mut suspects: Vec<Suspect> = Vec::new();
+    let mut suspects: HashMap<Id, (String, Basis)> = HashMap::default();
     let mut claim = |name: &str, basis: Basis<'a>| {
-        let Some(slot) =
-            (basis != Basis::Ordinary).then(|| exposed.get_mut(&install.hash.id(name))).flatten()
-        else {
-            return;
-        };
-        let known = *slot.get_or_insert_with(|| {
-            suspects.push(Suspect { name: name.to_lowercase(), basis, holders: Vec::new() });
-            suspects.len() - 1
-        });
-        suspects[known].basis = suspects[known].basis.or(basis);
+        if basis != Basis::Ordinary && exposed.contains(&install.hash.id(name)) {
+            let (_, best) = suspects
+                .entry(install.hash.id(name))
+                .or_insert_with(|| (name.to_lowercase(), basis));
+            *best = best.or(basis);
+        }
     };
     install.visit_claims(&mut claim);
     let mut by_extension = |name: &str| claim(name, install.basis_by_extension(name));
@@ -122,158 +108,96 @@ fn suspects<'a>(install: &'a Install, survey: &'a Survey) -> Vec<Suspect<'a>> {
         // An archive that cannot be read is reported by its own check.
         let _ = archive.visit_listed_names(&mut by_extension);
     }
-
-    for mount in if suspects.is_empty() { &[][..] } else { &survey.mounts } {
-        for (id, position) in members(mount) {
-            if let Some(&Some(known)) = exposed
-                .get(&id)
-                .filter(|slot| slot.is_some() && mount.archive().is_reachable(position))
-            {
-                suspects[known].holders.push((mount, position));
-            }
-        }
-    }
-    suspects.retain(|suspect| suspect.basis.may_be_cached());
-    suspects.sort_unstable_by(|suspect, other| suspect.name.cmp(&other.name));
+    let mut suspects: Vec<_> =
+        suspects.into_values().filter(|(_, basis)| basis.may_be_cached()).collect();
+    suspects.sort_unstable_by(|suspect, other| suspect.0.cmp(&other.0));
     suspects
 }
 
-/// The uncached archives in which some situation finds the file before any cached copy.
-fn uncached_cases<'a>(
-    install: &Install,
-    survey: &'a Survey,
-    suspect: &'a Suspect,
-) -> Vec<(&'a Mount, Case<'a>)> {
-    let id = install.hash.id(&suspect.name);
-    let holders = || suspect.holders.iter().map(|(mount, _)| *mount);
-    let is_ever_cached = holders().any(Mount::wants_caching);
-    let mut culprits: Vec<(&Mount, Option<&Mount>, bool)> = Vec::new();
+/// A file's misplaced copies in any situation, each once, with a cached copy that it hides if it ever does.
+fn in_archives(install: &Install, survey: &Survey, name: &str) -> Vec<Misplaced> {
+    let id = install.hash.id(name);
+    let is_ever_cached = survey
+        .mounts
+        .iter()
+        .any(|mount| mount.wants_caching() && mount.archive().find(id).is_some());
+    let mut files: Vec<Misplaced> = Vec::new();
     for (_, stack) in &survey.stacks {
-        let Some(Found { mount: first, .. }) = stack.find_id(id) else { continue };
-        let hidden = holders().find(|mount| mount.wants_caching() && is_mounted(stack, mount));
-        match culprits.iter_mut().find(|(culprit, ..)| culprit.source() == first.source()) {
-            _ if first.wants_caching() => {}
-            Some((_, known, _)) => *known = known.or(hidden),
-            None => culprits.push((first, hidden, false)),
-        }
-        // No situation changes the order of the startup archives.
-        if first.group().remount == Remount::Never && (hidden.is_some() || !is_ever_cached) {
-            break;
-        }
-    }
-    // Moving the first copy to a cached archive would only let the next uncached one hide it.
-    if let Some(&(_, hidden, _)) = culprits.first().filter(|(first, ..)| first.group().for_mods) {
-        let spares =
-            holders().take_while(|mount| !mount.wants_caching() && mount.group().for_mods).skip(1);
-        culprits.extend(spares.map(|spare| (spare, hidden, true)));
-    }
-
-    let basis = suspect.basis;
-    let is_unmarked =
-        basis == Basis::Extension && !install.art().has_base && !install.is_mod_only();
-    let judge = |(culprit, cached_copy, is_spare): (&'a Mount, Option<&'a Mount>, bool)| {
-        let (hides, is_of_mod) = (cached_copy.is_some(), culprit.group().for_mods);
-        let severity = match (basis.is_sure(), hides || is_of_mod) {
-            (true, true) => Severity::Error,
-            (false, true) if hides && is_unmarked => Severity::Error,
-            (true, false) | (false, true) => Severity::Warning,
-            // The stock uncached archives are full of shapes that the game opens by name.
-            (false, false) => return None,
+        let Some(first) = stack.find_id(id).map(|found| found.mount) else { continue };
+        let is_settled = |file: &Misplaced| {
+            file.copy.source() == first.source() && (file.cached_copy.is_some() || !is_ever_cached)
         };
-        Some((
-            culprit,
-            Case {
-                severity,
-                basis,
-                file: Misplaced { name: &suspect.name, cached_copy, is_spare },
-            },
-        ))
-    };
-    culprits.into_iter().filter_map(judge).collect()
-}
-
-fn is_mounted(stack: &Stack, mount: &Mount) -> bool {
-    let mut groups = stack.groups().filter(|group| group.rule().name == mount.group().name);
-    mount.group().remount == Remount::Never
-        || groups.any(|group| group.mounts().iter().any(|own| own.source() == mount.source()))
-}
-
-fn loose_case<'a>(
-    install: &Install,
-    suspect: &'a Suspect,
-    file: &'a LooseFile,
-) -> Option<Case<'a>> {
-    let cached = suspect.holders.iter().find(|(mount, _)| mount.wants_caching());
-    if cached.is_some_and(|(mount, at)| {
-        file.open().and_then(|own| own.equals(&mount.contents(*at)?)).unwrap_or(false)
-    }) {
-        return None;
-    }
-    let is_lost = suspect.basis.is_sure() && cached.is_none() && !install.is_mod_only();
-    let severity = if is_lost { Severity::Error } else { Severity::Warning };
-    let file = Misplaced {
-        name: file.source.name(),
-        cached_copy: cached.map(|(mount, _)| *mount),
-        is_spare: false,
-    };
-    Some(Case { severity, basis: suspect.basis, file })
-}
-
-fn describe_uncached(install: &Install, culprit: &Mount, mut cases: Vec<Case>) -> Finding {
-    cases.sort_by_key(|case| case.severity);
-    let Case { severity, basis, file } = cases[0];
-    let source = culprit.source();
-    let message = match cases.len() - 1 {
-        0 => format!(
-            "{} {}: it is in {source}, which is not cached",
-            file.name,
-            basis.symptom(file.name)
-        ),
-        more => format!(
-            "{} and {} are in {source}, which is not cached, so the game will not find them",
-            file.name,
-            count(more, "other file")
-        ),
-    };
-    let files: Vec<Misplaced> = cases.iter().map(|case| case.file).collect();
-    let hidden = file.cached_copy.map(|copy| {
-        format!(
-            "the game stops at this copy, and never reaches the cached one in {}",
-            copy.source()
-        )
-    });
-    Finding::new(&UNCACHED_FILE, severity, Place::file(source).member(file.name), message)
-        .affects(files.iter().map(|file| file.name))
-        .note(basis.explain(file.name))
-        .notes(hidden)
-        .fix(install.remedy_uncached(culprit, &files))
-}
-
-fn describe_loose(install: &Install, folder: &Source, mut cases: Vec<Case>) -> Finding {
-    cases.sort_by_key(|case| case.severity);
-    let Case { severity, basis, file } = cases[0];
-    let source = folder.join(file.name);
-    let probably = if basis.is_sure() { "" } else { "probably " };
-    let message = match (cases.len() - 1, file.cached_copy) {
-        (0, None) => {
-            format!("{source} {}: it is loose, and in no cached archive", basis.symptom(file.name))
+        if first.wants_caching() || files.iter().any(is_settled) {
+            // No situation changes the order of the startup archives.
+            if first.group().remount == Remount::Never {
+                break;
+            }
+            continue;
         }
-        (0, Some(copy)) => format!(
-            "the game {probably}ignores the loose {source}, and uses the different copy in {}",
-            copy.source()
-        ),
-        (more, None) => format!(
-            "the game {probably}ignores {source} and {}, which no cached archive has",
-            count(more, "other loose file")
-        ),
-        (more, Some(_)) => format!(
-            "the game {probably}ignores {source} and {}, and uses different copies from archives",
-            count(more, "other loose file")
+        for file in Misplaced::in_archives(name, &stack.resolve(name, ReadMode::Cached)) {
+            files.retain(|known| known.copy.source() != file.copy.source());
+            files.push(file);
+        }
+    }
+    files
+}
+
+fn severity_in_archive(install: &Install, basis: Basis, file: &Misplaced) -> Option<Severity> {
+    let hides = file.cached_copy.is_some();
+    let matters = hides || file.copy.mount().is_some_and(|mount| mount.group().for_mods);
+    // Somebody put it in a cached archive, and there is no art file that could say otherwise.
+    let is_evident =
+        hides && basis == Basis::Extension && !install.art().has_base && !install.is_mod_only();
+    match (basis.is_sure() || is_evident, matters) {
+        (true, true) => Some(Severity::Error),
+        (true, false) | (false, true) => Some(Severity::Warning),
+        // The stock uncached archives are full of shapes that the game opens by name.
+        (false, false) => None,
+    }
+}
+
+fn describe_uncached(install: &Install, cases: &[Case]) -> Option<Finding> {
+    let Case { severity, basis, file } = cases.first()?;
+    let (name, source) = (&file.name, file.copy.source());
+    let message = match cases.len() - 1 {
+        0 => format!("{name} {}: it is in {source}, which is not cached", basis.symptom(name)),
+        more => format!(
+            "{name} and {} are in {source}, which is not cached",
+            count(more, "other cached-only file")
         ),
     };
-    let files: Vec<Misplaced> = cases.iter().map(|case| case.file).collect();
-    Finding::new(&LOOSE_FILE_IGNORED, severity, Place::file(&source), message)
-        .affects(files.iter().map(|file| folder.join(file.name).to_string()))
-        .note(basis.explain(file.name))
-        .fix(install.remedy_loose(folder, &files))
+    let files: Vec<&Misplaced> = cases.iter().map(|case| &case.file).collect();
+    let hidden = file.cached_copy.as_ref().map(Holder::source);
+    let finding =
+        Finding::new(&UNCACHED_FILE, *severity, Place::file(source).member(name), message)
+            .affects(files.iter().map(|file| &file.name))
+            .note(basis.explain(name))
+            .notes(hidden.map(|hidden| {
+                format!("the search stops here, before the cached copy in {hidden}")
+            }));
+    Some(finding.fix(install.remedy_uncached(file.copy.mount()?, &files)))
+}
+
+fn describe_loose(install: &Install, cases: &[Case]) -> Finding {
+    let Case { severity, basis, file } = &cases[0];
+    let source = file.copy.source();
+    let ignores = if basis.is_sure() { "the game ignores" } else { "the game probably ignores" };
+    let others = count(cases.len() - 1, "other loose file");
+    let message = match (cases.len(), file.cached_copy.as_ref().map(Holder::source)) {
+        (1, None) => {
+            format!("{source} {}: it is loose, and in no cached archive", basis.symptom(&file.name))
+        }
+        (1, Some(copy)) => {
+            format!("{ignores} the loose {source}, and uses the different copy in {copy}")
+        }
+        (_, None) => format!("{ignores} {source} and {others}, which no cached archive has"),
+        (_, Some(_)) => {
+            format!("{ignores} {source} and {others}, and uses different copies from archives")
+        }
+    };
+    let files: Vec<&Misplaced> = cases.iter().map(|case| &case.file).collect();
+    Finding::new(&LOOSE_FILE_IGNORED, *severity, Place::file(source), message)
+        .affects(files.iter().map(|file| file.copy.source().as_str()))
+        .note(basis.explain(&file.name))
+        .fix(install.remedy_loose(&source.parent(), &files))
 }

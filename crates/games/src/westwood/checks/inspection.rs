@@ -9,9 +9,9 @@ use callsheet_findings::{Command, Finding, Fix, Place, Severity};
 use callsheet_formats::westwood::mix::database::LOCAL_NAME;
 use callsheet_mount::Mount;
 
-use super::{ARCHIVE_CHECKS, as_mix, unusable};
-use crate::westwood::{Install, has_extension};
-use crate::{Error, Result};
+use super::{ARCHIVE_CHECKS, unusable};
+use crate::Result;
+use crate::westwood::{Install, as_mix};
 
 pub(super) struct Inspection<'a> {
     pub(super) archive: &'a MixArchive,
@@ -84,13 +84,17 @@ impl<'a> Inspection<'a> {
 
     /// What follows when the game cannot cache the archive.
     pub(super) fn caching_consequence(&self) -> String {
-        match self.mount {
-            None => "a game that caches this archive fails to; one that does not never notices".into(),
-            Some(mount) if !mount.wants_caching() => "the game does not cache this archive, so it never notices".into(),
-            Some(mount) => match mount.group().on_failure.as_ref().filter(|_| mount.is_required() && mount.group().must_cache) {
-                Some(failure) => format!("the game cannot cache this required archive, so {failure}"),
-                None => "the game leaves it uncached without a word, and its shapes, fonts and palettes are not found".into(),
-            },
+        const UNKNOWN: &str =
+            "a game that caches this archive fails to; one that does not never notices";
+        const SILENT: &str = "the game leaves it uncached without a word, and its shapes, fonts and palettes are not found";
+        let Some(mount) = self.mount else { return UNKNOWN.into() };
+        let is_fatal = mount.is_required() && mount.group().must_cache;
+        match &mount.group().on_failure {
+            _ if !mount.wants_caching() => "the game does not cache it, so it never notices".into(),
+            Some(failure) if is_fatal => {
+                format!("it is required and cannot be cached, so {failure}")
+            }
+            _ => SILENT.into(),
         }
     }
 
@@ -106,24 +110,13 @@ pub(crate) fn check_file(
     progress: &dyn Progress,
 ) -> Result<(String, Vec<Finding>)> {
     let (source, bytes) = (location.full_source(), opener.file(location)?);
-    // With no signature to go by, a file under another name counts only if its header adds up.
-    let adds_up = || {
-        let archive =
-            MixArchive::open(source.clone(), bytes.clone(), Some(NameHash::Crc), &opener.known);
-        archive.is_ok_and(|archive| {
-            archive.data_range().is_ok_and(|data| archive.size() - data.end <= 20)
-        })
-    };
-    if !is_archive_name(source.name()) && !adds_up() {
-        return Err(Error::NoChecks(source));
+    if !MixArchive::is_archive_name(source.name()) {
+        // What is wrong with a file that only might be an archive is no finding.
+        opener.archive(location)?;
     }
     let mut walk = Walk { opener, progress, archives: 0, findings: Vec::new() };
     walk.visit(&source, bytes, location.members.len() + 1);
     Ok((count(walk.archives, "archive"), walk.findings))
-}
-
-fn is_archive_name(name: &str) -> bool {
-    ["MIX", "MMX", "YRO"].iter().any(|extension| has_extension(name, extension))
 }
 
 /// Goes through an archive and those inside it.
@@ -163,7 +156,8 @@ impl Walk<'_> {
         let mut unvisited = archive.index().data_start()..archive.size();
         for position in positions {
             let member = archive.member(position);
-            let name = inspection.names().get(member.id).filter(|name| is_archive_name(name));
+            let name =
+                inspection.names().get(member.id).filter(|name| MixArchive::is_archive_name(name));
             if let (Some(name), Some(range)) = (name, member.range_within(unvisited.clone())) {
                 unvisited.start = range.end;
                 self.visit(&source.join(name), archive.remains(position), depth + 1);

@@ -86,7 +86,10 @@ fn describe(
         _ => return None,
     };
     let advice = match severity {
-        Severity::Warning => format!("add {name} to give the side files of its own"),
+        Severity::Warning => {
+            let number = side.map_or(0, |(number, _)| *number);
+            format!("add {name}; the number {number} in it is the side's place in [Sides]")
+        }
         _ => format!(
             "copy {name} from a complete installation; for a mod without its base game, give --mod-only"
         ),

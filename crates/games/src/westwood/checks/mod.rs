@@ -14,10 +14,8 @@ mod overlap;
 mod unusable;
 mod wrong_hash;
 
-use std::any::Any;
-
 use callsheet_archive::Progress;
-use callsheet_archive::mix::MixArchive;
+
 use callsheet_findings::wording::count;
 use callsheet_findings::{Code, Finding};
 use callsheet_mount::{Mount, Stack};
@@ -57,8 +55,8 @@ const ARCHIVE_CHECKS: [fn(&Inspection) -> Vec<Finding>; 5] =
     [bounds::check, digest::check, order::check, overlap::check, wrong_hash::check];
 
 /// The checks of a game as a whole.
-const GAME_CHECKS: [fn(&Install, &Survey) -> Vec<Finding>; 3] =
-    [cached_only::check, nesting::check, case::check];
+const GAME_CHECKS: [fn(&Install, &Survey) -> Vec<Finding>; 4] =
+    [wrong_hash::check_game, cached_only::check, nesting::check, case::check];
 
 impl Install {
     /// What was checked, in words, and the findings.
@@ -120,8 +118,4 @@ pub(super) fn while_mounting<'a>(
     findings.extend(unusable::check_ini_files(install));
     callsheet_findings::sort_worst_first(&mut findings);
     findings
-}
-
-pub(super) fn as_mix(mount: &Mount) -> Option<&MixArchive> {
-    (&**mount.archive() as &dyn Any).downcast_ref()
 }

@@ -27,6 +27,8 @@ The game mounts only the names in its search order, which `callsheet mounts` sho
 An archive that another of the same name overrides is not reported.",
 };
 
+const ADVICE: &str = "if the game should use them, move them to a folder that it searches";
+
 pub(super) fn check(install: &Install, survey: &Survey) -> Vec<Finding> {
     let opened = survey.opened();
     let fates = LazyCell::new(|| Fates::new(install, survey));
@@ -35,7 +37,7 @@ pub(super) fn check(install: &Install, survey: &Survey) -> Vec<Finding> {
     let mut findings = Vec::new();
     for archive in archives.iter().filter(|archive| !opened.contains(&archive.source)) {
         if let Fate::Never(never) = fates.of(archive) {
-            findings.push(describe(install, archive, &never));
+            findings.push(describe(install, &fates, archive, &never));
         }
     }
 
@@ -50,16 +52,20 @@ pub(super) fn check(install: &Install, survey: &Survey) -> Vec<Finding> {
         };
         let missed: Vec<Source> = files.filter(|source| is_missed(source.name())).collect();
         findings.extend(missed.first().map(|first| {
-            let message = format!("the game does not search {}, which holds {}", folder.source, count(missed.len(), "archive"));
+            let message = format!(
+                "the game does not search {}, which holds {}",
+                folder.source,
+                count(missed.len(), "archive")
+            );
             Finding::new(&NEVER_MOUNTED, Severity::Note, Place::file(first), message)
                 .affects(missed.iter().map(Source::as_str))
-                .fix(Fix::new("if the game should use them, move them to a folder that `callsheet mounts` lists"))
+                .fix(Fix::new(ADVICE))
         }));
     }
     findings
 }
 
-fn describe(install: &Install, archive: &Present, never: &Never) -> Finding {
+fn describe(install: &Install, fates: &Fates, archive: &Present, never: &Never) -> Finding {
     let source = &archive.source;
     let opened = install.menus.installation().open(source, || archive.holder.contents());
     let is_empty = opened.is_ok_and(|opened| {
@@ -72,7 +78,7 @@ fn describe(install: &Install, archive: &Present, never: &Never) -> Finding {
             .note("it holds no game files, so nothing is lost yet")
             .fix(Fix::new("leave it empty, or delete it; files put in it will not be used"))
     } else {
-        finding.fix(install.remedy_unmounted(archive, never))
+        finding.fix(install.remedy_unmounted(fates, archive, never))
     }
 }
 
