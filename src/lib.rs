@@ -9,6 +9,7 @@
 //! | [`formats`]  | `callsheet-formats`  | Bytes to values and back                          |
 //! | [`archive`]  | `callsheet-archive`  | Archives on disk: read, extract, pack, edit       |
 //! | [`mount`]    | `callsheet-mount`    | A search order as data, and a file system over it |
+//! | [`load`]     | `callsheet-load`     | Plans as data, and a loader that keeps account    |
 //! | [`games`]    | `callsheet-games`    | Profiles, detection and checks                    |
 //!
 //! ```
@@ -33,7 +34,7 @@
 pub use callsheet_games::{Game, Options, Profile, Situation};
 pub use {
     callsheet_archive as archive, callsheet_findings as findings, callsheet_formats as formats,
-    callsheet_games as games, callsheet_mount as mount,
+    callsheet_games as games, callsheet_load as load, callsheet_mount as mount,
 };
 
 #[cfg(doctest)]

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use callsheet::archive::disk::Replacement;
-use callsheet::archive::{Archive, Blob, Error, Selection};
+use callsheet::archive::{Blob, Error, Selection};
 
 use super::context::output_file;
 use super::failure::report_members;
@@ -14,7 +14,7 @@ use super::{Context, Status};
 pub(super) struct Args {
     /// The archive, which may be inside others
     archive: PathBuf,
-    /// A name, or an id such as 0x763C81DD [default: the last part of the path]
+    /// A name, a label, or an id such as 0x763C81DD [default: the last part of the path]
     member: Option<String>,
     /// Write to a file; PowerShell's `>` would change the bytes
     #[arg(short, long, value_name = "FILE")]
@@ -31,7 +31,8 @@ impl Args {
             self.member.or_else(|| location.members.pop()).context("say which member to write")?;
         let archive =
             context.opener(&location, std::slice::from_ref(&member))?.archive(&location)?;
-        let contents = Selection::one(&archive, &member).and_then(|position| {
+        let request = context.without_labels(&location, vec![member.clone()])?.concat();
+        let contents = Selection::one(&*archive, &request).and_then(|position| {
             if !archive.is_reachable(position) {
                 tell(
                     CAUTION,

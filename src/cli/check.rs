@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use callsheet::findings::Severity;
 use callsheet::findings::wording::count;
+use callsheet::games::File;
 use callsheet::games::answers::Report;
-use callsheet::games::check_file;
 
 use super::output::{BAD, CAUTION, GOOD, Output};
 use super::progress::Bar;
@@ -14,7 +14,7 @@ use super::{Context, Status};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A game's folder, or one archive [default: the game's folder]
+    /// A game's folder, or one file [default: the game's folder]
     path: Option<PathBuf>,
     #[command(flatten)]
     game: GameArgs,
@@ -26,7 +26,12 @@ impl Args {
         let progress = Bar::new("Checking");
         let (report, folder) = match &location {
             Some(file) if !file.path.is_dir() => {
-                (check_file(file, &context.opener(file, &[])?, &progress)?, context.folder())
+                let opener = context.opener(file, &[])?;
+                (
+                    File::open(file, &opener, context.labels())?
+                        .check(context.folder(), &progress)?,
+                    context.folder(),
+                )
             }
             _ => {
                 let folder = location.as_ref().map_or(context.folder(), |found| &found.path);

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use callsheet::Profile;
-use callsheet::archive::mix::Opener;
-use callsheet::archive::{Location, NameList};
+
+use callsheet::archive::{Location, NameList, Opener};
+use callsheet::games::Hashcodes;
 use serde::Serialize;
 
 use super::output::Output;
@@ -20,12 +21,15 @@ pub(super) struct Context {
     /// The game's folder, from which paths to read are followed [default: the current folder]
     #[arg(long, global = true, value_name = "DIR")]
     game: Option<PathBuf>,
-    /// opents, ts, td, ra, ra2, yr, ares, or a profile's file [default: detected]
+    /// opents, ts, td, ra, ra2, yr, ares, sphinx, hcge, or a profile's file [default: detected]
     #[arg(long, global = true, value_name = "NAME|FILE")]
     profile: Option<String>,
     /// More names for members: an XCC database, or text with a name on each line
     #[arg(long, global = true, value_name = "FILE", env = "CALLSHEET_NAMES")]
     names: Vec<PathBuf>,
+    /// A folder of EngineX header files, which name hashcodes
+    #[arg(long, global = true, value_name = "DIR", env = "CALLSHEET_LABELS")]
+    labels: Option<PathBuf>,
 }
 
 impl Context {
@@ -44,6 +48,29 @@ impl Context {
     /// An archive to change is only ever followed from the game's folder. It need not exist yet.
     pub(super) fn locate_to_change(&self, path: &Path) -> Result<Location> {
         Ok(Location::find_or_place(self.folder(), path)?)
+    }
+
+    pub(super) fn labels(&self) -> Option<&Path> {
+        self.labels.as_deref()
+    }
+
+    /// Turns each EngineX label among requests for members into its hashcode.
+    pub(super) fn without_labels(
+        &self,
+        archive: &Location,
+        requests: Vec<String>,
+    ) -> Result<Vec<String>> {
+        let is_label = |request: &String| {
+            request.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("HT_"))
+        };
+        if !requests.iter().any(is_label) {
+            return Ok(requests);
+        }
+        let hashcodes = Hashcodes::around(&archive.path, self.labels())?;
+        Ok(requests
+            .into_iter()
+            .map(|request| hashcodes.id(&request).map_or(request, |id| format!("{id:#}")))
+            .collect())
     }
 
     pub(super) fn profile(&self) -> Result<Option<Profile>> {
@@ -69,7 +96,7 @@ impl Context {
         let beside = location.path.parent().unwrap_or(self.folder());
         let mut known = self.known_names(&[beside, self.folder()])?;
         known.extend(typed.iter().chain(&location.members));
-        Ok(Opener { hash: self.profile()?.map(|profile| profile.mix.hash), known })
+        Ok(Opener { hash: self.profile()?.and_then(|profile| Some(profile.mix?.hash)), known })
     }
 
     /// Prints one value, as JSON or through `as_text`.

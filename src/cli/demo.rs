@@ -58,6 +58,20 @@ fn tour() -> Result<Status> {
     fs::rename("EXPAND100.MIX", "EXPAND99.MIX")?;
     show(&["callsheet", "why", "galight.shp"])?;
     let status = show(&["callsheet", "check"])?;
+    say(
+        "\nOther engines go through the same layers. This game loads each zone's tables with the zone.",
+    )?;
+    make_tables("tables".as_ref())?;
+    show(&[
+        "callsheet",
+        "load",
+        "--game",
+        "tables",
+        "--level",
+        "harbour,cliffs",
+        "--budget",
+        "1K",
+    ])?;
     say("\nNow try `callsheet check` in your own game's folder.")?;
     Ok(status)
 }
@@ -119,6 +133,22 @@ fn make_mod(folder: &Path) -> Result<()> {
 
     // A name with one digit too many.
     Ok(write("EXPAND100.MIX", &archive(Header::PLAIN, drawn(&["harbour.map"]))?)?)
+}
+
+/// A Headcannon game with one table of its own, and one in each of two zones.
+fn make_tables(game: &Path) -> Result<()> {
+    for (zone, table, size) in
+        [("", "sine.tbl", 512), ("harbour", "tides.tbl", 48), ("cliffs", "wind.tbl", 720)]
+    {
+        let folder = game.join(zone);
+        fs::create_dir_all(&folder)?;
+        fs::write(
+            folder.join("tables.def"),
+            format!("Number of Tables: 1\nTable 0 Name: {table}\nType: 2\n"),
+        )?;
+        fs::write(folder.join(table), vec![0; size])?;
+    }
+    Ok(())
 }
 
 fn drawn<'a>(names: &[&'a str]) -> Vec<(&'a str, Vec<u8>)> {

@@ -129,7 +129,7 @@ fn edit(
     let opener = context.opener(archive, typed)?;
     // An archive that does not show its own hash is taken to be for the game that it lies in.
     let profile = context.profile()?.or_else(|| Profile::around(&archive.path));
-    let style = profile.map(|profile| profile.mix.style());
+    let style = profile.and_then(|profile| Some(profile.mix?.style()));
     let changes =
         change(&Editor { opener: &opener, style, force, progress: &Bar::new("Writing") })?;
 

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use callsheet::archive::{Archive, ExtractOptions, Extraction, Selection, extract};
+use callsheet::archive::{ExtractOptions, Extraction, Selection, extract};
 use callsheet::findings::wording::count;
 
 use super::failure::report_members;
@@ -31,18 +31,19 @@ impl Args {
         let location = context.locate(&self.archive)?;
         let opener = context.opener(&location, &self.members)?;
         let archive = opener.archive(&location)?;
+        let requests = context.without_labels(&location, self.members)?;
         let names = archive.names(&opener.known)?;
-        let Selection { positions, unmatched } = if self.members.is_empty() {
-            Selection::all(&archive)
+        let Selection { positions, unmatched } = if requests.is_empty() {
+            Selection::all(&*archive)
         } else {
-            Selection::of(&archive, &names, &self.members)
+            Selection::of(&*archive, &names, &requests)
         };
 
         let options = ExtractOptions { overwrite: self.force, partial: self.partial };
         let mut extraction = Extraction::default();
         if unmatched.is_empty() || !positions.is_empty() {
             extraction = extract(
-                &archive,
+                &*archive,
                 &names,
                 &positions,
                 &self.output,
@@ -51,7 +52,10 @@ impl Args {
             )?;
         }
         extraction.failed.extend(unmatched);
-        if self.members.is_empty() && !archive.packs_back_unaided()? {
+        if requests.is_empty()
+            && let Some(mix) = archive.as_mix()
+            && !mix.packs_back_unaided()?
+        {
             tell(
                 STRONG,
                 "hint",

@@ -31,12 +31,25 @@ pub(crate) fn report_failure(error: &anyhow::Error) {
 
 /// The library does not know the names of options, so advice about them is added here.
 fn hint(error: &anyhow::Error) -> Option<&'static str> {
-    if let Some(games::Error::Undetected { .. }) = error.downcast_ref() {
-        return Some(
-            "run this in the game's folder, or give --game or --profile; of other games, only single archives can be checked",
-        );
-    }
-    Some(match error.downcast_ref::<Error>()?.kind() {
+    let error: &Error = match error.downcast_ref() {
+        Some(games::Error::File(error)) => error,
+        Some(games::Error::Undetected { .. }) => {
+            return Some(
+                "run this in the game's folder, or give --game or --profile; of other games, only single files can be checked",
+            );
+        }
+        Some(games::Error::UnknownFormat(_)) => {
+            return Some(
+                "a table's type is given with --type, --from or --to; `callsheet ls` lists an archive",
+            );
+        }
+        Some(games::Error::UnknownLabel(_)) => {
+            return Some("--labels DIR reads the header files in a folder");
+        }
+        Some(games::Error::WhichSheet { .. }) => return Some("--sheet NUMBER chooses one"),
+        _ => error.downcast_ref()?,
+    };
+    Some(match error.kind() {
         ErrorKind::Exists => "nothing was written; give --force to overwrite",
         ErrorKind::MixedHashes { .. } => {
             "nothing was changed; a member can go to another game only under its name"

@@ -3,8 +3,8 @@ use std::io;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use callsheet::archive::mix::NameHash;
-use callsheet::archive::{Archive, ListedMember, Source, list};
+use callsheet::archive::mix::{MixArchive, NameHash};
+use callsheet::archive::{Error, ErrorKind, ListedMember, Source, list};
 use callsheet::findings::wording::count;
 use serde::Serialize;
 
@@ -21,11 +21,46 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Listing<'a> {
     archive: &'a Source,
+    format: &'static str,
+    #[serde(flatten)]
+    mix: Option<MixTraits>,
+    members: Vec<ListedMember<'a>>,
+}
+
+#[derive(Serialize)]
+struct MixTraits {
     header: &'static str,
     encrypted: bool,
     digest: bool,
     hash: Option<NameHash>,
-    members: Vec<ListedMember<'a>>,
+}
+
+impl MixTraits {
+    fn of(archive: &MixArchive) -> Self {
+        let header = archive.index().header();
+        Self {
+            header: if header.flags().is_some() { "new" } else { "old" },
+            encrypted: header.key().is_some(),
+            digest: header.has_digest(),
+            hash: archive.hash(),
+        }
+    }
+
+    fn describe(&self) -> String {
+        let mut traits = vec![format!("{} header", self.header)];
+        traits.extend(self.encrypted.then(|| "encrypted".into()));
+        traits.extend(self.digest.then(|| "digest".into()));
+        traits.push(
+            self.hash
+                .map_or_else(|| "unknown name hash".into(), |hash| format!("{hash} name hash")),
+        );
+        traits.join(", ")
+    }
+}
+
+/// A loose list's file may be elsewhere, which is no damage to the list.
+fn is_absent(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound)
 }
 
 impl Args {
@@ -34,19 +69,18 @@ impl Args {
         let opener = context.opener(&location, &[])?;
         let archive = opener.archive(&location)?;
         let names = archive.names(&opener.known)?;
-        let header = archive.index().header();
-        let listing = Listing {
-            archive: archive.source(),
-            header: if header.flags().is_some() { "new" } else { "old" },
-            encrypted: header.key().is_some(),
-            digest: header.has_digest(),
-            hash: archive.hash(),
-            members: list(&archive, &names),
-        };
+        let mix = archive.as_mix().map(MixTraits::of);
+        let format = if mix.is_some() { "MIX" } else { "Filelist" };
+        let listing =
+            Listing { archive: archive.source(), format, mix, members: list(&*archive, &names) };
         context.answer(&listing, render)?;
 
-        let errors: Vec<_> =
-            listing.members.iter().filter_map(|member| member.error.clone()).collect();
+        let errors: Vec<_> = listing
+            .members
+            .iter()
+            .filter_map(|member| member.error.clone())
+            .filter(|error| !is_absent(error))
+            .collect();
         Ok(report_members(&errors))
     }
 }
@@ -56,6 +90,7 @@ fn render(output: &mut Output, listing: &Listing) -> io::Result<()> {
     let mut line = String::new();
     for member in &listing.members {
         let remark = match (&member.error, member.reachable) {
+            (Some(error), _) if is_absent(error) => "  (absent)",
             (Some(_), _) => "  (damaged)",
             (None, false) => "  (the game cannot find it)",
             (None, true) => "",
@@ -75,17 +110,12 @@ fn render(output: &mut Output, listing: &Listing) -> io::Result<()> {
     }
 
     let size: i64 = listing.members.iter().map(|member| member.size).sum();
-    let mut traits = vec![format!("{} header", listing.header)];
-    traits.extend(listing.encrypted.then(|| "encrypted".into()));
-    traits.extend(listing.digest.then(|| "digest".into()));
-    traits.push(
-        listing.hash.map_or_else(|| "unknown name hash".into(), |hash| format!("{hash} name hash")),
-    );
+    let traits = listing.mix.as_ref().map_or_else(|| listing.format.into(), MixTraits::describe);
     output.line(format!(
         "{}, {}; {}",
         count(listing.members.len(), "member"),
         count(size, "byte"),
-        traits.join(", ")
+        traits
     ))?;
     match listing.members.iter().filter(|member| member.name.is_none()).count() {
         0 => Ok(()),

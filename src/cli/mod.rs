@@ -1,19 +1,24 @@
 //! The command line. Each command parses its arguments, asks the library, and renders the answer.
 
+mod build;
 mod cat;
 mod check;
 mod context;
+mod convert;
 mod demo;
 mod edit;
 mod explain;
 mod extract;
 mod failure;
+mod find;
+mod load;
 mod ls;
 mod mounts;
 mod output;
 mod pack;
 mod profile;
 mod progress;
+mod show;
 mod situation;
 mod why;
 
@@ -42,13 +47,23 @@ Exit status: 0 fine, 1 the answer is bad, 2 the command could not run.";
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
-    /// Find everything that is wrong with a game, a mod or one archive
+    /// Find everything that is wrong with a game, a mod or one file
     #[command(visible_alias = "t")]
     Check(check::Args),
     /// Show which copy of a file the game gets, which lose, and why
     Why(why::Args),
     /// Show the search order
     Mounts(mounts::Args),
+    /// Show a boot or a level's load, step by step
+    Load(load::Args),
+    /// List who defines a hashcode, and who uses it
+    Find(find::Args),
+    /// Decode a file
+    Show(show::Args),
+    /// Convert a table to another type or CSV, or an EDB's sheet to CSV
+    Convert(convert::Args),
+    /// Refresh a Sphinx mod's Filelist
+    Build(build::Args),
     /// List an archive's members
     #[command(visible_alias = "l")]
     Ls(ls::Args),
@@ -96,6 +111,11 @@ impl Cli {
             Command::Check(args) => args.run(context),
             Command::Why(args) => args.run(context),
             Command::Mounts(args) => args.run(context),
+            Command::Load(args) => args.run(context),
+            Command::Find(args) => args.run(context),
+            Command::Show(args) => args.run(context),
+            Command::Convert(args) => args.run(context),
+            Command::Build(args) => args.run(context),
             Command::Ls(args) => args.run(context),
             Command::Cat(args) => args.run(context),
             Command::Extract(args) => args.run(context),

@@ -1,9 +1,11 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use callsheet::Profile;
+use callsheet::archive::filelist::{self, ListOptions};
 use callsheet::archive::mix::{PackOptions, pack};
 use callsheet::findings::wording::{count, some_of};
+use callsheet::formats::enginex::filelist::Version;
 
 use super::context::output_file;
 use super::output::{CAUTION, tell};
@@ -13,10 +15,10 @@ use super::{Context, Status};
 #[derive(clap::Args)]
 #[expect(clippy::struct_excessive_bools, reason = "they are flags")]
 pub(super) struct Args {
-    /// The folder; files in the folders below it are packed under their bare names
+    /// The folder; or for a Filelist, a .scr manifest
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The archive to write
+    /// The archive to write; Filelist.bin makes an EngineX Filelist
     #[arg(short, long, value_name = "ARCHIVE")]
     output: PathBuf,
     /// Encrypt the index
@@ -31,16 +33,69 @@ pub(super) struct Args {
     /// Overwrite the archive if it exists
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    list: ListArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Filelist options")]
+struct ListArgs {
+    /// The platform; gc is big-endian
+    #[arg(long, value_parser = ["pc", "ps2", "gc", "xbox"])]
+    platform: Option<String>,
+    /// Write only the list, for files that stay loose
+    #[arg(long)]
+    loose: bool,
+    /// Write version 4, as in the Sphinx demo
+    #[arg(long)]
+    demo_version: bool,
+}
+
+impl ListArgs {
+    fn options(self, overwrite: bool) -> ListOptions {
+        let platform =
+            self.platform.map_or_else(|| "pc".into(), |platform| platform.replace("xbox", "xb"));
+        ListOptions {
+            platform,
+            version: if self.demo_version { Version::Four } else { Version::Five },
+            loose: self.loose,
+            overwrite,
+        }
+    }
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        let Self { folder, output, encrypt, digest, no_names, force } = self;
+        let Self { folder, output, encrypt, digest, no_names, force, list } = self;
         let output = output_file(&output)?;
-        let profile = context.profile()?.or_else(|| Profile::around(&output));
-        let style = profile.map(|profile| profile.mix.style());
+        let (input, profile) = (context.locate(&folder)?.path, context.profile()?);
+        let is_named_as_list =
+            output.file_name().is_some_and(|name| name.eq_ignore_ascii_case("Filelist.bin"));
+        if profile.as_ref().map_or(is_named_as_list, Profile::has_filelists) {
+            ensure!(
+                !(encrypt || digest || no_names),
+                "a Filelist has no encryption, digest or name database"
+            );
+            let written =
+                filelist::pack(&input, &output, &list.options(force), &Bar::new("Packing"))?;
+            context.answer(&written, |output, written| {
+                output.line(format!(
+                    "Packed {} into {}",
+                    count(written.files, "file"),
+                    written.archive
+                ))
+            })?;
+            return Ok(Status::Fine);
+        }
+        ensure!(
+            list.platform.is_none() && !list.loose && !list.demo_version,
+            "for a Filelist, name the output Filelist.bin"
+        );
+        let style = profile
+            .or_else(|| Profile::around(&output))
+            .and_then(|profile| Some(profile.mix?.style()));
         let options = PackOptions { style, encrypt, digest, no_names, overwrite: force };
-        let packed = pack(&context.locate(&folder)?.path, &output, &options, &Bar::new("Packing"))?;
+        let packed = pack(&input, &output, &options, &Bar::new("Packing"))?;
 
         if !packed.skipped.is_empty() {
             tell(

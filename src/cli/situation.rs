@@ -28,6 +28,18 @@ pub(super) struct GameArgs {
     /// A campaign mission, not a skirmish
     #[arg(long)]
     campaign: bool,
+    /// The level to load, such as `HT_File_Map_lu_pyra`; or for HCGE, zones' folders with commas between
+    #[arg(long)]
+    level: Option<String>,
+    /// Who is played: sphinx, tut or mummy
+    #[arg(long)]
+    player: Option<String>,
+    /// pc, ps2, gc or xbox
+    #[arg(long)]
+    platform: Option<String>,
+    /// english, french, german, italian, spanish, japanese or korean
+    #[arg(long)]
+    language: Option<String>,
     /// Any other setting of the profile, such as speech-side=Nod or audio=no
     #[arg(long, value_name = "NAME=VALUE", value_parser = setting)]
     set: Vec<(String, String)>,
@@ -44,6 +56,10 @@ impl GameArgs {
             ("side", self.side.as_deref()),
             ("theater", self.theater.as_deref()),
             ("expansion", self.expansion.as_deref()),
+            ("level", self.level.as_deref()),
+            ("player", self.player.as_deref()),
+            ("platform", self.platform.as_deref()),
+            ("language", self.language.as_deref()),
             ("campaign", self.campaign.then_some("yes")),
         ];
         let named = named.into_iter().filter_map(|(name, value)| Some((name, value?)));
@@ -57,6 +73,7 @@ impl GameArgs {
             situation: settings
                 .fold(Situation::default(), |situation, (name, value)| situation.with(name, value)),
             names: context.known_names(&[folder])?,
+            labels: context.labels().map(PathBuf::from),
         };
         Ok(Game::open(folder, options)?)
     }

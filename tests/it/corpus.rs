@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use callsheet::archive::mix::{MixArchive, Opener};
-use callsheet::archive::{Archive, Location};
+use callsheet::archive::mix::MixArchive;
+use callsheet::archive::{Archive, Location, Opener};
 use callsheet::formats::westwood::mix::KeyBlock;
 use callsheet::formats::westwood::mix::database::Global;
 use serde_json::{Value, json};
@@ -56,7 +56,7 @@ fn compare(path: &str, expected: &Value) {
 
     let opener = Opener::default();
     let location = Location::find(&corpus("archives"), path.as_ref()).unwrap();
-    let archive = opener.archive(&location).unwrap();
+    let archive = opener.mix(&location).unwrap();
     compare_header(&archive, expected, &opener.file(&location).unwrap().to_bytes().unwrap());
 
     assert_eq!(items(&listing["members"]).count(), items(&expected["members"]).count(), "{path}");

@@ -5,6 +5,8 @@ use std::ops::Range;
 use bytes::Bytes;
 use callsheet_formats::Id;
 
+use crate::filelist::FilelistArchive;
+use crate::mix::MixArchive;
 use crate::{Blob, NameList, Names, Progress, Result, Source};
 
 /// A kind of archive, as one game reads it.
@@ -48,6 +50,11 @@ pub trait Archive: Any + Debug + Send + Sync {
 
     /// As many of a member's bytes as are there.
     fn remains(&self, position: usize) -> Blob;
+
+    /// The path that the index gives a member, in formats that have paths.
+    fn path(&self, _position: usize) -> Option<&str> {
+        None
+    }
 
     /// The names that the archive itself or `known` gives its members.
     fn names(&self, known: &NameList) -> Result<Names>;
@@ -116,5 +123,17 @@ impl Resident {
         let range = member.range_within(self.range())?;
         let place = |offset: u64| usize::try_from(offset - self.start).ok();
         self.bytes.get(place(range.start)?..place(range.end)?)
+    }
+}
+
+impl dyn Archive {
+    /// The archive as a MIX archive, if it is one.
+    pub fn as_mix(&self) -> Option<&MixArchive> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    /// The archive as a Filelist, if it is one.
+    pub fn as_filelist(&self) -> Option<&FilelistArchive> {
+        (self as &dyn Any).downcast_ref()
     }
 }

@@ -1,11 +1,12 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytes::Bytes;
 use callsheet_findings::Place;
+use callsheet_formats::Positioned;
 use callsheet_formats::text::{self, Encoding, MAX_TEXT_SIZE};
 
 use crate::{Error, ErrorKind, Result, Source};
@@ -23,7 +24,7 @@ pub struct Blob {
 
 #[derive(Debug, Clone)]
 enum Storage {
-    File(Arc<(File, Source)>),
+    File(Arc<(File, Source, Option<PathBuf>)>),
     Memory(Bytes),
 }
 
@@ -31,18 +32,18 @@ impl Blob {
     /// Opens a whole file, which errors will call `source`.
     pub fn open(path: &Path, source: Source) -> Result<Self> {
         match File::open(path) {
-            Ok(file) => Self::of_file(file, source),
+            Ok(file) => Self::of_file(file, source, Some(path)),
             Err(cause) => Err(Error::new(Place::file(source), cause)),
         }
     }
 
-    pub(crate) fn of_file(file: File, source: Source) -> Result<Self> {
+    pub(crate) fn of_file(file: File, source: Source, path: Option<&Path>) -> Result<Self> {
         let metadata = file.metadata().map_err(|cause| Error::new(Place::file(&source), cause))?;
         if !metadata.is_file() {
             return Err(Error::new(Place::file(source), ErrorKind::NotAFile));
         }
         Ok(Self {
-            storage: Storage::File(Arc::new((file, source))),
+            storage: Storage::File(Arc::new((file, source, path.map(PathBuf::from)))),
             start: 0,
             size: metadata.len(),
         })
@@ -51,6 +52,20 @@ impl Blob {
     /// How many bytes it has.
     pub fn size(&self) -> u64 {
         self.size
+    }
+
+    /// The file on disk that holds it.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.storage {
+            Storage::File(file) => file.2.as_deref(),
+            Storage::Memory(_) => None,
+        }
+    }
+
+    /// Its first bytes, by which its format is told. Zeros stand in for any that it lacks.
+    pub fn signature(&self) -> Result<[u8; 8]> {
+        let mut start = [0; 8];
+        self.read_at(0, &mut start[..in_memory(self.size.min(8))]).map(|()| start)
     }
 
     /// As much of a range as is inside it.
@@ -160,6 +175,16 @@ impl Blob {
             Storage::Memory(_) => Place::file("bytes in memory").offset(offset),
         };
         Error::new(place, kind)
+    }
+}
+
+impl Positioned for Blob {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        self.read_at(offset, buffer).map_err(|error| io::Error::other(error.kind().to_string()))
     }
 }
 

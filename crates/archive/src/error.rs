@@ -3,10 +3,10 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use callsheet_findings::Place;
-use callsheet_formats::Id;
-use callsheet_formats::text::MAX_TEXT_SIZE;
+use callsheet_formats::text::{BadLine, MAX_TEXT_SIZE};
 use callsheet_formats::westwood::mix::database::GlobalError;
 use callsheet_formats::westwood::mix::{IndexError, LimitError, NameHash};
+use callsheet_formats::{Id, Malformed};
 
 use crate::{MAX_DEPTH, Source};
 
@@ -48,6 +48,12 @@ pub enum ErrorKind {
     /// The header or index cannot be read.
     #[error(transparent)]
     Index(#[from] IndexError),
+    /// A binary file is not as its format says.
+    #[error(transparent)]
+    Malformed(#[from] Malformed),
+    /// A line of a text file is not as its format says.
+    #[error(transparent)]
+    BadLine(#[from] BadLine),
     /// A global name database cannot be read.
     #[error(transparent)]
     Database(#[from] GlobalError),
@@ -110,6 +116,9 @@ pub enum ErrorKind {
         /// The id.
         id: Id,
     },
+    /// The format cannot do what was asked.
+    #[error("{0}")]
+    Unsupported(&'static str),
     /// A name cannot be used.
     #[error("{0}")]
     BadName(&'static str),
@@ -127,6 +136,16 @@ impl Error {
     /// An error about a whole file on disk.
     pub fn at(path: &Path, kind: impl Into<ErrorKind>) -> Self {
         Self::new(Place::file(Source::from(path)), kind)
+    }
+
+    /// An error at an offset of a binary file.
+    pub fn malformed(file: &Source, cause: Malformed) -> Self {
+        Self::new(Place::file(file).offset(cause.offset), cause)
+    }
+
+    /// An error at a line of a text file.
+    pub fn bad_line(file: &Source, cause: BadLine) -> Self {
+        Self::new(Place::file(file).line(cause.line), cause)
     }
 
     /// Says which member was being read.

@@ -60,7 +60,9 @@ pub fn extract(
     for &position in positions {
         let id = archive.member(position).id;
         let is_first = archive.find(id).map_or_else(|| taken.insert(id), |found| found == position);
-        let mut file = file_name(id, names, (!is_first).then_some(position));
+        let file = archive.path(position).and_then(relative_path);
+        let mut file =
+            file.unwrap_or_else(|| file_name(id, names, (!is_first).then_some(position)));
         let contents = match archive.contents(position) {
             Ok(contents) => contents,
             Err(error) => {
@@ -82,6 +84,10 @@ pub fn extract(
         if let Some(path) = paths.find(|path| path.symlink_metadata().is_ok()) {
             return Err(Error::at(&path, ErrorKind::Exists));
         }
+    }
+
+    for (job, _) in jobs.iter().filter(|(job, _)| job.file.contains('/')) {
+        make_folders(folder, &job.file)?;
     }
 
     let total = jobs.iter().map(|(job, _)| job.size).sum();
@@ -106,6 +112,31 @@ pub fn extract(
         extraction.failed.extend(archive.check_integrity(progress).err());
     }
     Ok(extraction)
+}
+
+/// A listed path without its drive, if every part of it is safe.
+fn relative_path(listed: &str) -> Option<String> {
+    let parts =
+        listed.split_once(':').map_or(listed, |(_, rest)| rest).trim_start_matches(['\\', '/']);
+    parts.split(['\\', '/']).all(is_portable_name).then(|| parts.replace('\\', "/"))
+}
+
+/// Makes the folders above a file. A link in their place could lead anywhere, so it is refused.
+fn make_folders(root: &Path, file: &str) -> Result<()> {
+    for (end, _) in file.match_indices('/') {
+        let folder = root.join(&file[..end]);
+        match folder.symlink_metadata() {
+            Ok(found) if found.is_dir() => {}
+            Ok(_) => {
+                return Err(Error::at(
+                    &folder,
+                    ErrorKind::BadName("a folder is needed here, and this is a file or a link"),
+                ));
+            }
+            Err(_) => fs::create_dir(&folder).map_err(|cause| Error::at(&folder, cause))?,
+        }
+    }
+    Ok(())
 }
 
 /// A further copy of a repeated id is told apart by its position.

@@ -2,7 +2,7 @@
 //!
 //! A [`Location`] turns a path such as `MIX/TibSun.MIX/local.mix` into a [`Blob`] of bytes. A
 //! [`Format`] opens a blob as an [`Archive`], whose members are blobs again. [`Selection`] and
-//! [`extract`] work on any archive; [`mix`] adapts Westwood's format and writes it.
+//! [`extract`] work on any archive; [`mix`] and [`filelist`] adapt two formats and write them.
 //!
 //! ```
 //! use callsheet_archive::mix::{Draft, MixArchive, Style};
@@ -23,10 +23,12 @@ mod blob;
 pub mod disk;
 mod error;
 mod extract;
+pub mod filelist;
 mod listing;
 mod location;
 pub mod mix;
 mod names;
+mod opener;
 mod progress;
 mod relay;
 mod selection;
@@ -39,6 +41,7 @@ pub use extract::{ExtractOptions, Extracted, Extraction, extract};
 pub use listing::{ListedMember, list};
 pub use location::{Location, MAX_DEPTH};
 pub use names::{NameList, Names};
+pub use opener::Opener;
 pub use progress::Progress;
 pub use selection::Selection;
 pub use source::Source;

@@ -21,12 +21,12 @@ pub struct ListedMember<'a> {
 }
 
 /// Every member, in the order of the index.
-pub fn list<'a>(archive: &dyn Archive, names: &'a Names) -> Vec<ListedMember<'a>> {
+pub fn list<'a>(archive: &'a dyn Archive, names: &'a Names) -> Vec<ListedMember<'a>> {
     let row = |position| {
         let member = archive.member(position);
         ListedMember {
             id: member.id,
-            name: names.get(member.id),
+            name: archive.path(position).or(names.get(member.id)),
             offset: member.offset,
             size: member.size,
             reachable: archive.is_reachable(position),

@@ -15,8 +15,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod enginex;
+pub mod hcge;
 mod id;
+mod reader;
 pub mod text;
 pub mod westwood;
 
 pub use id::Id;
+pub use reader::{ByteOrder, Malformed, Positioned};

@@ -29,3 +29,25 @@ pub fn lines(text: &str) -> impl Iterator<Item = &str> {
     ends.map(move |end| &text[std::mem::replace(&mut next, end + 1)..end])
         .filter(|line| !line.is_empty())
 }
+
+/// Every line with its number from 1, as an editor counts them. Any line end will do.
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+}
+
+/// A line of a text file is not as its format says.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct BadLine {
+    /// Its number, from 1.
+    pub line: usize,
+    /// What is wrong.
+    pub cause: String,
+}
+
+impl BadLine {
+    /// An error at a line.
+    pub fn new(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into() }
+    }
+}

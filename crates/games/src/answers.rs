@@ -1,7 +1,8 @@
 //! What a [`Game`](crate::Game) answers. The JSON of each command is one of these values.
 
 use callsheet_archive::Source;
-use callsheet_findings::{Finding, Fix, Severity};
+use callsheet_findings::{Finding, Fix, Place, Severity};
+use callsheet_load::Trace;
 use callsheet_mount::{ReadMode, Reason};
 use serde::Serialize;
 
@@ -109,4 +110,94 @@ pub struct Unmounted {
     pub source: Source,
     /// Why it is not mounted.
     pub reason: String,
+}
+
+impl Considered {
+    pub(crate) fn new(source: Source, outcome: Reason) -> Self {
+        Self { source, outcome, reason: outcome.to_string() }
+    }
+}
+
+impl Why {
+    /// The answer for a game in which the first copy always wins.
+    pub(crate) fn plain(
+        name: &str,
+        profile: &Choice,
+        situation: String,
+        basis: &str,
+        candidates: Vec<Considered>,
+    ) -> Self {
+        let source = candidates.first().map(|copy| copy.source.clone());
+        let (unmounted, notes, fix, findings) = Default::default();
+        Self {
+            name: name.into(),
+            profile: profile.clone(),
+            situation,
+            verdict: source.as_ref().map_or_else(
+                || format!("{name} will not be found by the game"),
+                |source| format!("{name} comes from {source}"),
+            ),
+            readable: source.is_some(),
+            source,
+            read: ReadMode::Open,
+            basis: basis.into(),
+            candidates,
+            unmounted,
+            notes,
+            fix,
+            findings,
+        }
+    }
+}
+
+/// A boot or a level's load, step by step.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Load {
+    /// The profile.
+    pub profile: Choice,
+    /// The situation, in words.
+    pub situation: String,
+    /// The steps, and what is in memory.
+    #[serde(flatten)]
+    pub trace: Trace,
+    /// What went wrong, worst first.
+    pub findings: Vec<Finding>,
+}
+
+/// Who defines something, and who uses it.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Found {
+    /// What was asked for.
+    pub query: String,
+    /// The profile.
+    pub profile: Choice,
+    /// Definitions first.
+    pub mentions: Vec<Mention>,
+}
+
+/// One definition or use.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Mention {
+    /// Which it is.
+    pub role: Role,
+    /// Where.
+    #[serde(flatten)]
+    pub place: Place,
+    /// What is there.
+    pub detail: String,
+}
+
+/// How something is mentioned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// It is named, listed or held there.
+    Defines,
+    /// A file uses it.
+    Uses,
+    /// The game's own code uses it.
+    Hardcoded,
 }

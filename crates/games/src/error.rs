@@ -26,6 +26,33 @@ pub enum Error {
         /// The game's folder.
         game: Source,
     },
+    /// The game's engine has no such thing, or it is not modelled.
+    #[error("{0} is not available for this game")]
+    NotForThisGame(&'static str),
+    /// Nothing shows how a file is laid out.
+    #[error("nothing shows the format of {0}")]
+    UnknownFormat(Source),
+    /// No header names a label.
+    #[error("{0} is no known label, listed file or 0x hashcode")]
+    UnknownLabel(String),
+    /// A file has no sheet, or several.
+    #[error("{file} has {} sheets{}", .choices.len(), if .choices.is_empty() { String::new() } else { format!("; choose from {}", .choices.join(", ")) })]
+    WhichSheet {
+        /// The file.
+        file: Source,
+        /// Its sheets.
+        choices: Vec<String>,
+    },
+    /// A table is read beyond its end, or there is no such table.
+    #[error("{scope:?} table {table} {}", .index.map_or("does not exist".into(), |index| format!("has no index {index}")))]
+    NoSuchValue {
+        /// Whose table.
+        scope: crate::hcge::Scope,
+        /// Its number.
+        table: usize,
+        /// The index, if the table exists.
+        index: Option<usize>,
+    },
     /// A profile is malformed.
     #[error("profile {name}: {cause}")]
     BadProfile {

@@ -1,12 +1,13 @@
 use std::path::{Path, PathBuf};
 
-use callsheet_archive::mix::Opener;
-use callsheet_archive::{Location, NameList, Progress};
+use callsheet_archive::{NameList, Progress};
 use callsheet_findings::{Code, sort_worst_first};
 use callsheet_mount::{FileSystem, ReadMode, Stack, Variables};
 
-use crate::answers::{Mounts, Report, Why};
-use crate::{Choice, Profile, Result, Situation, westwood};
+use crate::answers::{Found, Load, Mounts, Report, Why};
+use crate::common_codes::{MALFORMED_FILE, OVER_BUDGET, over_budget};
+use crate::family::Family;
+use crate::{Choice, Profile, Result, Situation, hcge, sphinx, westwood};
 
 /// How a game folder is read.
 #[derive(Debug, Clone, Default)]
@@ -21,16 +22,15 @@ pub struct Options {
     pub situation: Situation,
     /// Names for members that their archives do not name.
     pub names: NameList,
+    /// A folder of header files that name hashcodes, beside any that the game has.
+    pub labels: Option<PathBuf>,
 }
 
 /// A game folder, loaded as its engine would load it. It only ever reads.
 #[derive(Debug)]
 pub struct Game {
     choice: Choice,
-    install: westwood::Install,
-    situation: Situation,
-    scenario: westwood::Scenario,
-    stack: Stack,
+    family: Box<dyn Family>,
 }
 
 impl Game {
@@ -41,70 +41,87 @@ impl Game {
         for folder in &folders {
             folder.read_dir().map_err(|cause| callsheet_archive::Error::at(folder, cause))?;
         }
-        let (profile, choice) = match options.profile.take() {
+        let (mut profile, choice) = match options.profile.take() {
             Some(profile) => {
                 let choice = Choice { name: profile.name.clone(), reason: "given".into() };
                 (profile, choice)
             }
             None => Profile::detect(&folders)?,
         };
-        let situation = options.situation.clone();
-        let install = westwood::Install::open(folder, profile, options)?;
-        let scenario = install.scenario(&situation)?;
-        let stack = install.stack_for(&scenario);
-        Ok(Self { choice, install, situation, scenario, stack })
+        let family: Box<dyn Family> =
+            match (profile.mount.clone(), profile.sphinx.take(), profile.hcge.take()) {
+                (Some(rules), Some(settings), _) => {
+                    Box::new(sphinx::Running::open(folder, rules, settings, profile, options)?)
+                }
+                (Some(rules), _, Some(settings)) => {
+                    Box::new(hcge::Running::open(folder, rules, settings, options)?)
+                }
+                _ => Box::new(westwood::Running::open(folder, profile, options)?),
+            };
+        Ok(Self { choice, family })
     }
 
     /// Asks about another situation from now on, as if it were entered straight from startup.
     /// Settings that the game reads once keep their values.
     pub fn set_situation(&mut self, situation: Situation) -> Result<()> {
-        self.scenario = self.install.scenario(&situation)?;
-        self.stack = self.install.stack_for(&self.scenario);
-        self.situation = situation;
-        Ok(())
+        self.family.set_situation(situation)
     }
 
     /// What is mounted.
     pub fn stack(&self) -> &Stack {
-        &self.stack
+        self.family.stack()
     }
 
     /// The game's files, for an engine. This reads the cached archives into memory.
     pub fn file_system(&self) -> FileSystem {
-        FileSystem::new(self.stack.clone())
+        FileSystem::new(self.stack().clone())
     }
 
     /// A situation as [`FileSystem::enter`] takes it.
     pub fn variables(&self, situation: &Situation) -> Result<Variables> {
-        Ok(self.install.scenario(situation)?.variables())
+        self.family.variables(situation)
     }
 
     /// The search order.
     pub fn mounts(&self) -> Mounts {
-        self.install.mounts(&self.choice, &self.scenario, &self.stack)
+        self.family.mounts(&self.choice)
     }
 
     /// Which copy of a file the game gets. `read` overrides the profile's view of how it is read.
     pub fn why(&self, name: &str, read: Option<ReadMode>) -> Why {
-        self.install.why(&self.choice, &self.scenario, &self.stack, name, read)
+        self.family.why(&self.choice, name, read)
     }
 
     /// Everything that is wrong, in every situation that agrees with the current one's settings.
     pub fn check(&self, progress: &dyn Progress) -> Report {
-        let (checked, mut findings) = self.install.check(&self.situation, &self.scenario, progress);
+        let (checked, mut findings) = self.family.check(progress);
         sort_worst_first(&mut findings);
         Report { profile: Some(self.choice.clone()), checked, findings }
     }
-}
 
-/// Everything that is wrong with one archive and those inside it, whatever game it is for.
-pub fn check_file(location: &Location, opener: &Opener, progress: &dyn Progress) -> Result<Report> {
-    let (checked, mut findings) = westwood::checks::check_file(location, opener, progress)?;
-    sort_worst_first(&mut findings);
-    Ok(Report { profile: None, checked, findings })
+    /// Boots, or loads the situation's level, really reading each file. `budget` is in bytes.
+    pub fn load(&self, budget: Option<u64>, progress: &dyn Progress) -> Result<Load> {
+        let (trace, mut findings) = self.family.load(progress)?;
+        findings.extend(budget.and_then(|budget| over_budget(&trace, budget)));
+        sort_worst_first(&mut findings);
+        Ok(Load {
+            profile: self.choice.clone(),
+            situation: self.family.describe(),
+            trace,
+            findings,
+        })
+    }
+
+    /// Who defines a label, hashcode or file, and who uses it.
+    pub fn find(&self, query: &str) -> Result<Found> {
+        let mut mentions = self.family.find(query)?;
+        mentions.sort_by_key(|mention| mention.role);
+        Ok(Found { query: query.into(), profile: self.choice.clone(), mentions })
+    }
 }
 
 /// Every kind of finding.
 pub fn codes() -> impl Iterator<Item = &'static Code> {
-    westwood::checks::CODES.iter().copied()
+    let families = [&westwood::checks::CODES[..], &sphinx::checks::CODES, &hcge::CODES];
+    families.into_iter().flatten().copied().chain([&MALFORMED_FILE, &OVER_BUDGET])
 }

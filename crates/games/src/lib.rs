@@ -20,15 +20,22 @@
 //! ```
 
 pub mod answers;
+mod common_codes;
 mod detect;
 mod error;
+mod family;
+mod files;
 mod game;
+pub mod hcge;
 mod profile;
 mod situation;
+mod sphinx;
 mod westwood;
 
 pub use detect::Choice;
 pub use error::{Error, Result};
-pub use game::{Game, Options, check_file, codes};
+pub use files::{ConvertOptions, File};
+pub use game::{Game, Options, codes};
 pub use profile::{MixProfile, Profile};
 pub use situation::Situation;
+pub use sphinx::Hashcodes;

@@ -1,20 +1,22 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use callsheet_archive::Blob;
 use callsheet_archive::mix::{Header, NameHash, Style};
 use callsheet_formats::text::UTF_8;
 use callsheet_formats::westwood::mix::database::GameNumber;
+use callsheet_load::Plan;
 use callsheet_mount::{Rules, Variables};
 use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use crate::{Error, Result, westwood};
+use crate::{Error, Result, hcge, sphinx, westwood};
 
 /// The newest version of the profile format.
 const VERSION: i64 = 1;
 
-const BUILT_IN: [(&str, &str); 7] = [
+const BUILT_IN: [(&str, &str); 9] = [
     ("opents", include_str!("../profiles/opents.toml")),
     ("ts", include_str!("../profiles/ts.toml")),
     ("td", include_str!("../profiles/td.toml")),
@@ -22,6 +24,8 @@ const BUILT_IN: [(&str, &str); 7] = [
     ("ra2", include_str!("../profiles/ra2.toml")),
     ("yr", include_str!("../profiles/yr.toml")),
     ("ares", include_str!("../profiles/ares.toml")),
+    ("sphinx", include_str!("../profiles/sphinx.toml")),
+    ("hcge", include_str!("../profiles/hcge.toml")),
 ];
 
 /// Everything that is particular to one game, as data.
@@ -33,14 +37,19 @@ pub struct Profile {
     pub name: String,
     /// What people call the game.
     pub title: String,
-    /// How the game's archives are written.
-    pub mix: MixProfile,
+    /// How the game's MIX archives are written, if it has those.
+    pub mix: Option<MixProfile>,
     /// What the game starts with.
     #[serde(default)]
     pub variables: Variables,
     /// The search order, if it is known.
     pub mount: Option<Rules>,
+    /// What the game loads, by phase.
+    #[serde(default)]
+    pub plans: BTreeMap<String, Plan>,
     pub(crate) westwood: Option<westwood::Tables>,
+    pub(crate) sphinx: Option<sphinx::Settings>,
+    pub(crate) hcge: Option<hcge::Settings>,
 }
 
 /// How one game's MIX archives are written.
@@ -66,6 +75,11 @@ impl MixProfile {
 }
 
 impl Profile {
+    /// Whether the game keeps its files in Filelists.
+    pub fn has_filelists(&self) -> bool {
+        self.sphinx.is_some()
+    }
+
     /// The names of the built-in profiles.
     pub fn names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|(name, _)| *name)

@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use callsheet_mount::Variables;
+
 use crate::{Error, Result};
 
 /// What the player is doing, as settings such as `side` and `theater`. Each profile says which it
@@ -22,6 +24,22 @@ impl Situation {
     /// Every setting, in order of name.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// The settings that change a profile's variables.
+    pub(crate) fn over(&self, declared: &Variables) -> Result<Variables> {
+        let mut given = Variables::default();
+        for (name, default) in declared.iter() {
+            let value = if matches!(default, "yes" | "no") {
+                self.switch(name)?.map(|is_on| if is_on { "yes" } else { "no" })
+            } else {
+                self.get(name)
+            };
+            if let Some(value) = value {
+                given.set(name, value);
+            }
+        }
+        Ok(given)
     }
 
     /// A setting that is yes or no.

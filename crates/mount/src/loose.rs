@@ -24,6 +24,16 @@ impl Folder {
         Self { path: path.to_owned(), source: Source::default() }
     }
 
+    /// A folder that was given apart from the game's, such as a mod's.
+    pub fn beside(game: &Path, path: &Path) -> Self {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let real_path = real(path);
+        Self {
+            path: path.to_owned(),
+            source: real_path.strip_prefix(real(game)).unwrap_or(&real_path).into(),
+        }
+    }
+
     /// The folder that a path leads to from this one, in any letter case, if there is one.
     pub fn find(&self, path: &Path) -> Option<Self> {
         let found = Location::find(&self.path, path).ok().filter(|found| found.path.is_dir())?;

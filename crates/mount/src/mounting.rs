@@ -79,8 +79,13 @@ impl<'a> Attempt<'a> {
         let mut is_there = false;
         for name in names {
             let nested = || step.may_nest(pattern).then(|| self.find_member(&name)).flatten();
-            if let Some(holder) = loose.first(&name).map(Holder::Loose).or_else(nested) {
-                self.mount(step, &name, &holder);
+            let holders: Vec<Holder> = if step.every_copy {
+                loose.copies(&name).into_iter().map(Holder::Loose).collect()
+            } else {
+                loose.first(&name).map(Holder::Loose).or_else(nested).into_iter().collect()
+            };
+            for holder in &holders {
+                self.mount(step, &name, holder);
                 is_there = true;
             }
         }

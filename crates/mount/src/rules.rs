@@ -105,6 +105,9 @@ pub struct Step {
     /// Whether a copy inside another archive is passed over.
     #[serde(default)]
     pub loose_only: bool,
+    /// Whether every folder's copy is mounted, in search order, and not only the first.
+    #[serde(default)]
+    pub every_copy: bool,
     /// What the player sees when an optional step finds nothing, if that is worth knowing.
     #[serde(default)]
     pub on_missing: Option<String>,

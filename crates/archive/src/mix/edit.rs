@@ -5,9 +5,12 @@ use callsheet_formats::westwood::mix::database::LOCAL_NAME;
 use serde::Serialize;
 
 use super::opener::Parents;
-use super::pack::Files;
-use super::{Contents, Draft, MixArchive, Opener, Style};
-use crate::{Archive, Error, ErrorKind, Location, Names, Progress, Result, Selection, Source};
+
+use super::{Contents, Draft, MixArchive, Style};
+use crate::disk::Files;
+use crate::{
+    Archive, Error, ErrorKind, Location, Names, Opener, Progress, Result, Selection, Source,
+};
 
 /// Changes archives where they are, nested ones too. Each change replaces the file in one step.
 pub struct Editor<'a> {

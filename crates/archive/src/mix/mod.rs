@@ -16,6 +16,6 @@ mod rewrite;
 pub use callsheet_formats::westwood::mix::{Header, NameHash};
 pub use draft::{Contents, Draft, Style};
 pub use edit::{Changes, Editor};
-pub use opener::Opener;
+
 pub use pack::{PackOptions, Packed, pack};
 pub use reader::{Mix, MixArchive};

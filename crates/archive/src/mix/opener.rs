@@ -1,28 +1,14 @@
 use callsheet_findings::Place;
 use callsheet_formats::Id;
-use callsheet_formats::westwood::mix::NameHash;
 
 use super::MixArchive;
-use crate::{Archive, Blob, Error, ErrorKind, Location, MAX_DEPTH, NameList, Result, Selection};
-
-/// Opens archives by path, through any archives that hold them.
-#[derive(Debug, Clone, Default)]
-pub struct Opener {
-    /// The name hash, or `None` to detect each archive's.
-    pub hash: Option<NameHash>,
-    /// Names to try, for detection and for the members.
-    pub known: NameList,
-}
+use crate::opener::outermost;
+use crate::{Archive, Blob, Error, ErrorKind, Location, MAX_DEPTH, Opener, Result, Selection};
 
 impl Opener {
-    /// Opens the archive at a location.
-    pub fn archive(&self, location: &Location) -> Result<MixArchive> {
+    /// Opens the MIX archive at a location.
+    pub fn mix(&self, location: &Location) -> Result<MixArchive> {
         Ok(self.with_parents(location)?.0)
-    }
-
-    /// Opens the file at a location, whatever it holds.
-    pub fn file(&self, location: &Location) -> Result<Blob> {
-        Ok(self.descend(location)?.0)
     }
 
     /// The archive, and those around it from the outside in, each with the id that leads inward.
@@ -45,13 +31,9 @@ impl Opener {
         }
     }
 
-    fn descend(&self, location: &Location) -> Result<(Blob, Parents)> {
+    pub(crate) fn descend(&self, location: &Location) -> Result<(Blob, Parents)> {
         let mut source = location.source.clone();
-        // Opening a pipe would wait for ever.
-        if location.path.metadata().is_ok_and(|found| !found.is_file()) {
-            return Err(Error::new(Place::file(source), ErrorKind::NotAFile));
-        }
-        let mut bytes = Blob::open(&location.path, source.clone())?;
+        let mut bytes = outermost(location)?;
         let mut parents = Vec::new();
         for name in &location.members {
             let parent = MixArchive::open(source.clone(), bytes, self.hash, &self.known)?;
@@ -64,4 +46,4 @@ impl Opener {
     }
 }
 
-pub(super) type Parents = Vec<(Id, MixArchive)>;
+pub(crate) type Parents = Vec<(Id, MixArchive)>;

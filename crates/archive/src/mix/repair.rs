@@ -10,7 +10,7 @@ use crate::{Archive, ErrorKind, Location, NameList, Result};
 impl Editor<'_> {
     /// Writes a sound copy of an archive to `output`, which only `force` may overwrite.
     pub fn repair_to(&self, location: &Location, output: &Path) -> Result<Changes> {
-        let archive = self.opener.archive(location)?;
+        let archive = self.opener.mix(location)?;
         let mut changes = Changes { archive: output.into(), ..Changes::default() };
         let mut draft = Draft::of(&archive, self.hash_for(&archive), &self.opener.known)?;
         self.mend(&archive, &mut draft, &mut changes)?;

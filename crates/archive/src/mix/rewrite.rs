@@ -60,8 +60,11 @@ impl Editor<'_> {
                     tempfile::tempfile_in(folder_of(&target))
                         .map_err(|cause| Error::at(&target, cause))
                 };
-                let inner =
-                    Blob::of_file(draft.write(spool, self.progress)?, location.full_source())?;
+                let inner = Blob::of_file(
+                    draft.write(spool, self.progress)?,
+                    location.full_source(),
+                    None,
+                )?;
                 draft = self.draft_of(&parent)?;
                 draft.insert_id(id, None, inner)?;
                 self.note_revealed(&parent, &mut changes)?;

@@ -18,15 +18,7 @@ pub(super) struct Roots {
 
 impl Roots {
     pub(super) fn new(game: &Path, overlay: Option<&Path>) -> Self {
-        let overlay = overlay.map(|path| {
-            let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            let real_path = real(path);
-            Folder {
-                path: path.to_owned(),
-                source: real_path.strip_prefix(real(game)).unwrap_or(&real_path).into(),
-            }
-        });
-        Self { game: Folder::root(game), overlay }
+        Self { game: Folder::root(game), overlay: overlay.map(|path| Folder::beside(game, path)) }
     }
 
     pub(super) fn mod_folder(&self) -> Option<Source> {

@@ -5,7 +5,7 @@ use callsheet_archive::mix::{Mix, NameHash};
 use callsheet_archive::{NameList, Source};
 use callsheet_formats::text::WINDOWS_1252;
 use callsheet_formats::westwood::ini::Ini;
-use callsheet_mount::{Installation, ReadMode, Stack, Variables};
+use callsheet_mount::{Installation, ReadMode, Stack};
 
 use super::folders::Roots;
 use super::roster::Roster;
@@ -39,14 +39,14 @@ pub(super) struct Layers {
 
 impl Install {
     pub(crate) fn open(folder: &Path, profile: Profile, options: Options) -> Result<Self> {
-        let Some(rules) = profile.mount else {
+        let (Some(rules), Some(mix)) = (profile.mount, profile.mix) else {
             return Err(Error::NoSearchOrder {
                 name: profile.name,
                 choices: Profile::with_search_order(),
             });
         };
         let tables = profile.westwood.unwrap_or_default();
-        let given = startup_settings(&profile.variables, &options.situation)?;
+        let given = options.situation.over(&profile.variables)?;
         let roots = Roots::new(folder, options.mod_folder.as_deref());
         let configured = roots.configured(&tables, &profile.variables.under(&given))?;
         let mut variables = profile.variables.under(&configured).under(&given);
@@ -55,7 +55,7 @@ impl Install {
             variables.set("installed", "yes");
         }
 
-        let (hash, loose) = (profile.mix.hash, roots.scan(&tables, &variables)?);
+        let (hash, loose) = (mix.hash, roots.scan(&tables, &variables)?);
         let installation = Installation::new(rules, Mix(hash), loose).partial(options.mod_only);
         let menus = Stack::start(installation, variables);
         let (rules, art, sounds, roster) = Default::default();
@@ -164,17 +164,4 @@ impl Install {
             None => Ok(()),
         }
     }
-}
-
-/// The settings that change the profile's variables.
-fn startup_settings(declared: &Variables, situation: &Situation) -> Result<Variables> {
-    let mut given = Variables::default();
-    for (name, default) in declared.iter() {
-        if !matches!(default, "yes" | "no") {
-            situation.get(name).into_iter().for_each(|value| given.set(name, value));
-        } else if let Some(is_on) = situation.switch(name)? {
-            given.set(name, if is_on { "yes" } else { "no" });
-        }
-    }
-    Ok(given)
 }

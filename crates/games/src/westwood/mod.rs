@@ -5,23 +5,23 @@ mod claims;
 mod folders;
 mod install;
 mod misplaced;
-mod mounts;
+
 mod outside;
 mod reads;
 mod remedy;
 mod roster;
+mod running;
 mod scenario;
 mod strays;
 mod survey;
 mod tables;
 mod why;
 
-use std::any::Any;
-
 use callsheet_archive::mix::MixArchive;
 use callsheet_mount::Mount;
-pub(crate) use install::Install;
-pub(crate) use scenario::Scenario;
+use install::Install;
+pub(crate) use running::Running;
+use scenario::Scenario;
 pub(crate) use tables::Tables;
 
 /// Whether a file name ends in an extension, in any letter case.
@@ -30,5 +30,5 @@ fn has_extension(name: &str, extension: &str) -> bool {
 }
 
 fn as_mix(mount: &Mount) -> Option<&MixArchive> {
-    (&**mount.archive() as &dyn Any).downcast_ref()
+    mount.archive().as_mix()
 }

@@ -120,7 +120,7 @@ fn describe(Candidate { holder, reason }: &Candidate) -> Considered {
         }
         _ => reason.to_string(),
     };
-    Considered { source: holder.source().clone(), outcome: *reason, reason: words }
+    Considered { reason: words, ..Considered::new(holder.source().clone(), *reason) }
 }
 
 /// Groups that are mounted again go to the end, so their order depends on what was played before.

@@ -2,8 +2,10 @@
 
 use std::cell::OnceCell;
 
-use callsheet_archive::mix::{MixArchive, NameHash, Opener};
-use callsheet_archive::{Archive, Blob, Location, MAX_DEPTH, NameList, Names, Progress, Source};
+use callsheet_archive::mix::{MixArchive, NameHash};
+use callsheet_archive::{
+    Archive, Blob, Location, MAX_DEPTH, NameList, Names, Opener, Progress, Source,
+};
 use callsheet_findings::wording::count;
 use callsheet_findings::{Command, Finding, Fix, Place, Severity};
 use callsheet_formats::westwood::mix::database::LOCAL_NAME;
@@ -112,7 +114,7 @@ pub(crate) fn check_file(
     let (source, bytes) = (location.full_source(), opener.file(location)?);
     if !MixArchive::is_archive_name(source.name()) {
         // What is wrong with a file that only might be an archive is no finding.
-        opener.archive(location)?;
+        opener.mix(location)?;
     }
     let mut walk = Walk { opener, progress, archives: 0, findings: Vec::new() };
     walk.visit(&source, bytes, location.members.len() + 1);

@@ -1,0 +1,57 @@
+//! What every family of games answers.
+
+use callsheet_archive::{Progress, Source};
+use callsheet_findings::Finding;
+use callsheet_load::Trace;
+use callsheet_mount::{ReadMode, Stack, Variables};
+
+use crate::answers::{Mention, Mounted, Mounts, Why};
+use crate::{Choice, Error, Result, Situation};
+
+/// A game of one family, in a situation.
+pub(crate) trait Family: std::fmt::Debug + Send + Sync {
+    fn stack(&self) -> &Stack;
+
+    fn set_situation(&mut self, situation: Situation) -> Result<()>;
+
+    fn variables(&self, situation: &Situation) -> Result<Variables>;
+
+    /// The situation in words.
+    fn describe(&self) -> String;
+
+    /// What went wrong while archives were mounted.
+    fn mount_findings(&self) -> Vec<Finding>;
+
+    fn why(&self, profile: &Choice, name: &str, read: Option<ReadMode>) -> Why;
+
+    /// What was checked, in words, and the findings.
+    fn check(&self, progress: &dyn Progress) -> (String, Vec<Finding>);
+
+    fn load(&self, _progress: &dyn Progress) -> Result<(Trace, Vec<Finding>)> {
+        Err(Error::NotForThisGame("load"))
+    }
+
+    fn find(&self, _query: &str) -> Result<Vec<Mention>> {
+        Err(Error::NotForThisGame("find"))
+    }
+
+    fn mounts(&self, profile: &Choice) -> Mounts {
+        let folders =
+            self.stack().installation().loose().folders().iter().map(|folder| &folder.source);
+        let named =
+            |source: &Source| if source.as_str().is_empty() { ".".into() } else { source.clone() };
+        let mounts = self.stack().mounts().map(|mount| Mounted {
+            source: mount.source().clone(),
+            cached: mount.is_cached(),
+            group: mount.group().name.clone(),
+            members: mount.archive().count(),
+        });
+        Mounts {
+            profile: profile.clone(),
+            situation: self.describe(),
+            folders: folders.map(named).collect(),
+            mounts: mounts.collect(),
+            findings: self.mount_findings(),
+        }
+    }
+}

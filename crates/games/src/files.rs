@@ -1,0 +1,137 @@
+//! Single files, whatever game they are for.
+
+use std::path::Path;
+
+use callsheet_archive::filelist::FilelistArchive;
+use callsheet_archive::{Blob, Location, Opener, Progress};
+use callsheet_findings::sort_worst_first;
+use callsheet_formats::enginex::edb;
+use callsheet_formats::enginex::filelist::Filelist;
+use serde_json::Value;
+
+use crate::answers::Report;
+use crate::hcge::{self, TableFormat};
+use crate::sphinx::{self, Hashcodes};
+use crate::{Error, Result, westwood};
+
+/// What a file is, by its bytes or else by its name.
+enum Kind {
+    Edb,
+    Filelist,
+    Header,
+    TableDef,
+    Other,
+}
+
+/// One file, opened to be checked, shown or converted.
+pub struct File<'a> {
+    location: &'a Location,
+    opener: &'a Opener,
+    /// A folder of EngineX header files, beside any that lie around the file.
+    labels: Option<&'a Path>,
+    bytes: Blob,
+    kind: Kind,
+}
+
+/// How [`File::convert`] reads and writes.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ConvertOptions {
+    /// A table's format. The default comes from its name, or from a Table Def that lists it.
+    pub from: Option<TableFormat>,
+    /// The format to write, with the same default.
+    pub to: Option<TableFormat>,
+    /// Which of an EDB's sheets, from 0.
+    pub sheet: Option<usize>,
+    /// Replace the output if it exists.
+    pub overwrite: bool,
+}
+
+impl<'a> File<'a> {
+    /// Opens a file, and tells what it is.
+    pub fn open(
+        location: &'a Location,
+        opener: &'a Opener,
+        labels: Option<&'a Path>,
+    ) -> Result<Self> {
+        let bytes = opener.file(location)?;
+        let (start, name) = (bytes.signature()?, location.full_source().name().to_lowercase());
+        let kind = match name.rsplit_once('.').map_or("", |(_, extension)| extension) {
+            extension if edb::Header::is_one(&start) || extension == "edb" => Kind::Edb,
+            _ if Filelist::is_one(start, bytes.size()) || name == "filelist.bin" => Kind::Filelist,
+            "h" => Kind::Header,
+            "def" if hcge::listed_format(&location.path).is_none() => Kind::TableDef,
+            _ => Kind::Other,
+        };
+        Ok(Self { location, opener, labels, bytes, kind })
+    }
+
+    fn hashcodes(&self) -> Result<Hashcodes> {
+        Hashcodes::around(&self.location.path, self.labels)
+    }
+
+    /// Everything that is wrong with it. `root` is the folder that a Table Def's paths may not leave.
+    pub fn check(&self, root: &Path, progress: &dyn Progress) -> Result<Report> {
+        let source = self.location.full_source();
+        let (checked, mut findings) = match self.kind {
+            Kind::Edb => (
+                "1 file".into(),
+                sphinx::checks::check_edb(&self.hashcodes()?, &source, &self.bytes),
+            ),
+            Kind::Filelist => sphinx::checks::check_list(
+                &self.hashcodes()?,
+                FilelistArchive::open(source, &self.bytes),
+            ),
+            Kind::Header => ("1 file".into(), sphinx::checks::check_header(&source, &self.bytes)?),
+            Kind::TableDef => hcge::check_def(root, self.location),
+            Kind::Other => westwood::checks::check_file(self.location, self.opener, progress)?,
+        };
+        sort_worst_first(&mut findings);
+        Ok(Report { profile: None, checked, findings })
+    }
+
+    /// What it holds. `root` is as for [`Self::check`], and `format` is that of a lone table.
+    pub fn show(&self, root: &Path, format: Option<TableFormat>) -> Result<Value> {
+        let source = self.location.full_source();
+        match (&self.kind, format.or_else(|| hcge::listed_format(&self.location.path))) {
+            (Kind::Other | Kind::TableDef, Some(format)) => {
+                hcge::show_table(&source, &self.bytes, format)
+            }
+            (Kind::Edb, _) => sphinx::show::edb(&self.hashcodes()?, &source, &self.bytes),
+            (Kind::Filelist, _) => Ok(sphinx::show::filelist(
+                &self.hashcodes()?,
+                &FilelistArchive::open(source, &self.bytes)?,
+            )),
+            (Kind::Header, _) => sphinx::show::header(&self.bytes),
+            (Kind::TableDef, None) => hcge::show_def(root, self.location),
+            (Kind::Other, None) => Err(Error::UnknownFormat(source)),
+        }
+    }
+
+    /// Writes a table in another format, or an EDB's sheet as CSV, and says how many rows that was.
+    pub fn convert(
+        &self,
+        output: &Path,
+        options: ConvertOptions,
+        progress: &dyn Progress,
+    ) -> Result<u64> {
+        let source = self.location.full_source();
+        if matches!(self.kind, Kind::Edb) && options.from.is_none() {
+            return sphinx::sheets::export(
+                &self.hashcodes()?,
+                &source,
+                &self.bytes,
+                output,
+                options,
+            );
+        }
+        let from = options
+            .from
+            .or_else(|| hcge::listed_format(&self.location.path))
+            .ok_or(Error::UnknownFormat(source.clone()))?;
+        let to = options
+            .to
+            .or_else(|| hcge::listed_format(output))
+            .ok_or(Error::UnknownFormat(output.into()))?;
+        hcge::convert((&source, &self.bytes, from), (output, to), options.overwrite, progress)
+    }
+}

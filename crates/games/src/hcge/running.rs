@@ -1,0 +1,139 @@
+use std::path::Path;
+
+use callsheet_archive::Progress;
+use callsheet_archive::filelist::Filelists;
+use callsheet_findings::Finding;
+use callsheet_findings::wording::count;
+use callsheet_load::Trace;
+use callsheet_mount::{Folder, Installation, Loose, ReadMode, Rules, Stack, Variables};
+use serde::Deserialize;
+
+use super::def_file::DefFile;
+use super::{Tables, check};
+use crate::answers::{Considered, Why};
+use crate::family::Family;
+use crate::{Choice, Error, Options, Result, Situation};
+
+/// How deep below the game's folder a zone may be.
+const ZONE_DEPTH: usize = 3;
+
+/// The `[hcge]` part of a profile.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// The name of a game's or a zone's Table Def.
+    def: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Running {
+    settings: Settings,
+    root: Folder,
+    stack: Stack,
+    /// The zones' folders, in the order in which they are entered.
+    zones: Vec<String>,
+}
+
+impl Running {
+    pub(crate) fn open(
+        folder: &Path,
+        rules: Rules,
+        settings: Settings,
+        options: Options,
+    ) -> Result<Self> {
+        if options.mod_folder.is_some() {
+            return Err(Error::NotForThisGame("a mod's folder"));
+        }
+        let root = Folder::root(folder);
+        // The rules mount no archive, so the format is never used.
+        let installation = Installation::new(rules, Filelists, Loose::scan(vec![root.clone()])?);
+        let mut game = Self {
+            settings,
+            root,
+            stack: Stack::start(installation, Variables::default()),
+            zones: Vec::new(),
+        };
+        game.set_situation(options.situation).map(|()| game)
+    }
+
+    fn check_folders(&self, folders: &[Folder]) -> (String, Vec<Finding>) {
+        let defs = folders.iter().filter_map(|folder| folder.find_file(&self.settings.def));
+        let results: Vec<_> =
+            defs.map(|file| check::findings(DefFile::open(self.root.clone(), &file))).collect();
+        let tables: usize = results.iter().map(|(tables, _)| tables).sum();
+        let checked =
+            format!("{} in {}", count(tables, "table"), count(results.len(), "Table Def"));
+        (checked, results.into_iter().flat_map(|(_, findings)| findings).collect())
+    }
+}
+
+impl Family for Running {
+    fn stack(&self) -> &Stack {
+        &self.stack
+    }
+
+    fn set_situation(&mut self, situation: Situation) -> Result<()> {
+        let zones = self
+            .variables(&situation)?
+            .get("level")
+            .map(|zones| zones.split(',').map(String::from).collect());
+        self.zones = zones.unwrap_or_default();
+        Ok(())
+    }
+
+    fn variables(&self, situation: &Situation) -> Result<Variables> {
+        match situation.iter().find(|(name, _)| *name != "level") {
+            Some((name, _)) => Err(Error::unknown("setting", name, ["level"])),
+            None => {
+                Ok(Variables::default().with("level", situation.get("level").unwrap_or_default()))
+            }
+        }
+    }
+
+    fn describe(&self) -> String {
+        if self.zones.is_empty() {
+            "at startup".into()
+        } else {
+            format!("entering {}", self.zones.join(", then "))
+        }
+    }
+
+    fn mount_findings(&self) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    fn why(&self, profile: &Choice, name: &str, _: Option<ReadMode>) -> Why {
+        let copies = self.stack.resolve(name, ReadMode::Open).candidates;
+        let copies = copies
+            .iter()
+            .map(|copy| Considered::new(copy.holder.source().clone(), copy.reason))
+            .collect();
+        Why::plain(
+            name,
+            profile,
+            self.describe(),
+            "every file is loose, and is named from the game's folder",
+            copies,
+        )
+    }
+
+    fn check(&self, _: &dyn Progress) -> (String, Vec<Finding>) {
+        let below =
+            |folders: &Vec<Folder>| Some(folders.iter().flat_map(Folder::folders).collect());
+        let levels =
+            std::iter::successors(Some(vec![self.root.clone()]), below).take(ZONE_DEPTH + 1);
+        self.check_folders(&levels.flatten().collect::<Vec<_>>())
+    }
+
+    fn load(&self, progress: &dyn Progress) -> Result<(Trace, Vec<Finding>)> {
+        let mut tables = Tables::new(self.stack.clone(), &self.settings.def, progress)?;
+        self.zones.iter().try_for_each(|zone| tables.enter_zone(zone, progress))?;
+        let mut folders = vec![self.root.clone()];
+        for zone in self.zones.iter().filter_map(|zone| self.root.find(zone.as_ref())) {
+            if !folders.contains(&zone) {
+                folders.push(zone);
+            }
+        }
+        Ok((tables.trace(), self.check_folders(&folders).1))
+    }
+}

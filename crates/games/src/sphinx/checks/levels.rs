@@ -1,0 +1,127 @@
+use callsheet_findings::wording::{count, one_or_count};
+use callsheet_findings::{Code, Finding, Fix, Place, Severity};
+use callsheet_formats::Id;
+use callsheet_formats::enginex::edb::Class;
+use foldhash::HashSet;
+
+use super::Scans;
+use crate::common_codes::malformed;
+use crate::sphinx::Running;
+use crate::sphinx::level_data::LevelData;
+use crate::sphinx::scan::Scan;
+
+pub(super) static NO_LEVEL_DATA: Code = Code {
+    name: "no-level-data",
+    summary: "A level has no row in LevelData, so it is silent.",
+    explanation: "\
+The level still runs, but with no soundbank, no music of its own, no text section, none of the
+player's extra animations, and nothing preloaded. Each language's front end needs its own row too.",
+};
+
+pub(super) static WRONG_PRELOAD: Code = Code {
+    name: "wrong-preload",
+    summary: "LevelData preloads an IO file that the level does not use, and not the one that it does.",
+    explanation: "\
+A level's IO file holds the objects of its triggers, and is loaded with the level so that the game
+need not stop for it. When the row names another file, that one wastes memory, and the real one is
+panic loaded. It usually comes from copying another level's row.",
+};
+
+pub(super) static PANIC_LOAD: Code = Code {
+    name: "panic-load",
+    summary: "A level uses files that are not loaded with it.",
+    explanation: "\
+The game loads such a file when it is first needed, and stands still meanwhile. Nearly every real
+level does this for effects and cutscenes, so it is only a note. `callsheet load --level` lists them.",
+};
+
+pub(super) fn check(game: &Running, scans: &Scans) -> Vec<Finding> {
+    let data = match LevelData::read(game) {
+        Some(Ok(data)) => data,
+        Some(Err(error)) => return vec![malformed(&error)],
+        None => return Vec::new(),
+    };
+    let is_table_the_mods =
+        game.hashcodes.id("HT_File_LevelData").is_some_and(|file| game.is_concern(file));
+    let levels = scans.all.iter().filter(|(listed, scan)| {
+        !scan.maps.is_empty() && (is_table_the_mods || game.is_concern(listed.entry().id))
+    });
+    levels.flat_map(|(listed, scan)| check_level(game, &data, listed.entry().id, scan)).collect()
+}
+
+pub(in crate::sphinx) fn check_level(
+    game: &Running,
+    data: &LevelData,
+    level: Id,
+    scan: &Scan,
+) -> Vec<Finding> {
+    let Some(row) = data.row(level) else {
+        let message = format!(
+            "{} has no row in {}, so it has no soundbank or music",
+            game.describe_file(level),
+            data.source
+        );
+        let finding =
+            Finding::new(&NO_LEVEL_DATA, Severity::Warning, Place::file(&scan.source), message);
+        return vec![
+            finding.fix(Fix::new("add a row for it to the LevelData workbook, and export that")),
+        ];
+    };
+    // Whoever plays, a file that any player's load brings in is not one to preload.
+    let (_, variables) = game.level_variables(level, Some(data));
+    let requests = game.requests("level", &variables).into_iter();
+    let mut loaded: HashSet<Id> =
+        requests.filter_map(|request| game.hashcodes.id(&request.file?)).collect();
+
+    let mut findings = Vec::new();
+    let needs = scan.needs(None);
+    let unused = data
+        .hashcode(row, "io-file")
+        .filter(|preloaded| needs.iter().all(|(file, _)| file != preloaded));
+    let wanted = scan
+        .needs(Some(Class::Map))
+        .into_iter()
+        .filter(|(file, _)| !loaded.contains(file))
+        .max_by_key(|(_, uses)| *uses);
+    if let Some((unused, (wanted, uses))) = unused.zip(wanted) {
+        let [level, unused_name, wanted_name] =
+            [level, unused, wanted].map(|id| game.describe_file(id));
+        let message = format!(
+            "{} preloads {unused_name} for {level}, whose triggers use {wanted_name} instead",
+            data.source
+        );
+        let finding = Finding::new(
+            &WRONG_PRELOAD,
+            Severity::Warning,
+            Place::file(&data.source).member(scan.source.name()),
+            message,
+        )
+        .note(format!(
+            "{} cause a panic load of it, and nothing in the level uses {unused:#}",
+            count(uses, "trigger")
+        ));
+        findings.push(finding.fix(Fix::new(format!(
+            "set the IO file in the level's row to {}",
+            game.hashcodes.label(wanted)
+        ))));
+        loaded.insert(wanted);
+    }
+    let late: Vec<String> = needs
+        .iter()
+        .filter(|(file, _)| !loaded.contains(file))
+        .map(|&(file, _)| game.describe_file(file))
+        .collect();
+    if !late.is_empty() {
+        let message = format!(
+            "{} uses {} that its load does not bring in",
+            scan.source,
+            one_or_count(&late, "file")
+        );
+        let finding = Finding::new(&PANIC_LOAD, Severity::Note, Place::file(&scan.source), message)
+            .affects(late);
+        findings.push(finding.fix(Fix::new(
+            "if the level stutters, move what it needs at once into its IO or CS file",
+        )));
+    }
+    findings
+}

@@ -1,0 +1,124 @@
+use std::path::Path;
+
+use callsheet_archive::{Blob, Source};
+use callsheet_formats::Id;
+use callsheet_formats::enginex::defines::Header;
+use callsheet_formats::text::WINDOWS_1252;
+use callsheet_load::Labels;
+use callsheet_mount::Folder;
+use walkdir::WalkDir;
+
+use super::Settings;
+use crate::{Error, Profile, Result};
+
+/// What the game prints for a hashcode that no header names.
+const FALLBACK: &str = "HashCode Not Found";
+
+pub(super) const BASE_SECTION: Id = Id(0x0800_0000);
+const TEXT_SECTIONS: u32 = 0x0801_0000;
+
+/// The labels of EngineX hashcodes: those that are written into the game, and those of header files.
+#[derive(Debug)]
+pub struct Hashcodes {
+    pub(super) settings: Settings,
+    pub(super) labels: Labels,
+    pub(super) headers: Vec<(Source, Header)>,
+}
+
+impl Hashcodes {
+    pub(super) fn new(settings: Settings) -> Self {
+        let mut labels = Labels::default();
+        for (name, &value) in &settings.labels {
+            labels.define(name, Id(value));
+        }
+        for number in 1..=255 {
+            labels.define(&format!("HT_SubFile_File{number:02}"), Id(BASE_SECTION.0 + number));
+            labels.define(&format!("HT_TextSection{number:02}"), Id(TEXT_SECTIONS + number));
+        }
+        Self { settings, labels, headers: Vec::new() }
+    }
+
+    /// The labels for a single file: from the folder `given`, and from a game in a folder above it.
+    pub fn around(file: &Path, given: Option<&Path>) -> Result<Self> {
+        let settings = Profile::load("sphinx")?.sphinx.ok_or(Error::NotForThisGame("hashcodes"))?;
+        let mut hashcodes = Self::new(settings);
+        let file = std::path::absolute(file).unwrap_or_default();
+        hashcodes.read_folders(given, file.ancestors().skip(1).take(3).map(Folder::root))?;
+        Ok(hashcodes)
+    }
+
+    /// Reads the headers anywhere below `given`, then those in the game's folders below each root.
+    pub(super) fn read_folders(
+        &mut self,
+        given: Option<&Path>,
+        roots: impl Iterator<Item = Folder>,
+    ) -> Result<()> {
+        if let Some(given) = given {
+            given.read_dir().map_err(|cause| callsheet_archive::Error::at(given, cause))?;
+            for entry in WalkDir::new(given)
+                .max_depth(4)
+                .follow_links(true)
+                .sort_by_file_name()
+                .into_iter()
+                .flatten()
+            {
+                self.read(entry.path().into(), || Blob::open(entry.path(), entry.path().into()))?;
+            }
+        }
+        let names = self.settings.header_folders.clone();
+        for folder in
+            roots.flat_map(|root| names.iter().filter_map(move |name| root.find(name.as_ref())))
+        {
+            folder
+                .files()?
+                .iter()
+                .try_for_each(|file| self.read(file.source.clone(), || file.open()))?;
+        }
+        Ok(())
+    }
+
+    /// Reads a file if it is one of the game's headers, and the first of its name.
+    pub(super) fn read(
+        &mut self,
+        source: Source,
+        open: impl FnOnce() -> callsheet_archive::Result<Blob>,
+    ) -> Result<()> {
+        let is_it = |name: &str| name.eq_ignore_ascii_case(source.name());
+        if !self.settings.headers.iter().any(|name| is_it(name))
+            || self.headers.iter().any(|(read, _)| is_it(read.name()))
+        {
+            return Ok(());
+        }
+        let header = Header::parse(&open()?.to_text(WINDOWS_1252)?);
+        // A class's base shares its value with the class's first item, whose name is the useful one.
+        let (bases, items): (Vec<_>, Vec<_>) =
+            header.defines.iter().partition(|define| define.name.ends_with("_HASHCODE_BASE"));
+        for define in items.into_iter().chain(bases) {
+            self.labels.define(&define.name, Id(define.value));
+        }
+        self.headers.push((source, header));
+        Ok(())
+    }
+
+    /// The id of a label or a number, or of what [`Self::name`] gives.
+    pub fn id(&self, label: &str) -> Option<Id> {
+        self.labels.id(label
+            .strip_prefix(FALLBACK)
+            .map_or(label, |rest| rest.trim_matches([' ', '(', ')'])))
+    }
+
+    /// The label for a message, or the game's fallback with the number.
+    pub fn name(&self, id: Id) -> String {
+        self.labels.name_in("", id).map_or_else(|| format!("{FALLBACK} ({id:#})"), String::from)
+    }
+
+    /// The same, always with the number.
+    pub(super) fn full_name(&self, id: Id) -> String {
+        format!("{} ({id:#})", self.labels.name_in("", id).unwrap_or(FALLBACK))
+    }
+
+    /// The label for a table of data, or the number. Small numbers are no hashcodes.
+    pub fn label(&self, id: Id) -> String {
+        if id.0 >> 24 == 0 { format!("{id:#}") } else { self.labels.label(id) }
+    }
+}
