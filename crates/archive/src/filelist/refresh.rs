@@ -71,7 +71,11 @@ pub fn refresh(folder: &Path, prune: bool) -> Result<Written> {
         entries,
     };
     std::fs::create_dir_all(&build_data).map_err(|cause| Error::at(&build_data, cause))?;
-    let text = replacement_with(&place("Filelist.txt"), list.to_text().as_bytes(), true)?;
+    // Git often changes the line ends, and changing them back would touch every line.
+    let has_bare_line_ends = std::fs::read(place("Filelist.txt"))
+        .is_ok_and(|old| old.ends_with(b"\n") && !old.ends_with(b"\r\n"));
+    let text = if has_bare_line_ends { list.to_text().replace('\r', "") } else { list.to_text() };
+    let text = replacement_with(&place("Filelist.txt"), text.as_bytes(), true)?;
     replacement_with(&path, &list.to_bytes(), true)?.commit()?;
     text.commit().map(|()| written)
 }

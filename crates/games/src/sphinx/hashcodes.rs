@@ -117,6 +117,17 @@ impl Hashcodes {
         format!("{} ({id:#})", self.labels.name_in("", id).unwrap_or(FALLBACK))
     }
 
+    /// Four bytes of unknown meaning. Everyday floats share their top byte with some classes of
+    /// hashcode, so no label is given there.
+    pub(super) fn word(&self, value: u32) -> String {
+        match value >> 24 {
+            _ if value == u32::MAX => "none".into(),
+            _ if value <= 0xFFFF => value.to_string(),
+            0x3B..=0x48 => format!("{:#}", Id(value)),
+            _ => self.label(Id(value)),
+        }
+    }
+
     /// The label for a table of data, or the number. Small numbers are no hashcodes.
     pub fn label(&self, id: Id) -> String {
         if id.0 >> 24 == 0 { format!("{id:#}") } else { self.labels.label(id) }

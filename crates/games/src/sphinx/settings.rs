@@ -1,4 +1,4 @@
-//! The `[sphinx]` part of a profile. profiles/sphinx.toml describes each key.
+//! The `[sphinx]` part of a profile. docs/profiles.md describes each key.
 
 use std::collections::BTreeMap;
 

@@ -101,7 +101,7 @@ impl Hashcodes {
                 .map_or_else(|| value.to_string(), String::from),
             Cell::Flags => format!("{:#}", Id(value)),
             Cell::U8 | Cell::S32 => value.cast_signed().to_string(),
-            Cell::Word => self.label(Id(value)),
+            Cell::Word => self.word(value),
         }
     }
 

@@ -66,7 +66,7 @@ fn contents(hashcodes: &Hashcodes, edb: &Edb<Blob>, shown: &mut Value) -> Result
             .map(|submap| json!({ "section": submap.section.map(label) }))
             .collect();
         let triggers = map.triggers.iter().map(|trigger| {
-            let values: Vec<String> = trigger.values.iter().map(|&(number, value)| format!("{number}={}", word(hashcodes, value))).collect();
+            let values: Vec<String> = trigger.values.iter().map(|&(number, value)| format!("{number}={}", hashcodes.word(value))).collect();
             let position = trigger.position.map(|part| (f64::from(part) * 1000.0).round() / 1000.0);
             json!({ "kind": trigger.kind, "position": position, "visual": trigger.visual.map(|visual| target(hashcodes, visual)), "values": values })
         });
@@ -89,7 +89,7 @@ fn command(hashcodes: &Hashcodes, Command { frame, action }: &Command) -> Value 
         Action::Event { id, parameters } => (
             "event",
             hashcodes.label(*id),
-            parameters.iter().map(|&value| word(hashcodes, value)).collect(),
+            parameters.iter().map(|&value| hashcodes.word(value)).collect(),
         ),
         Action::Other(opcode) => ("other", format!("opcode {opcode}"), Vec::new()),
     };
@@ -99,15 +99,6 @@ fn command(hashcodes: &Hashcodes, Command { frame, action }: &Command) -> Value 
 fn target(hashcodes: &Hashcodes, Reference { file, object, .. }: Reference) -> String {
     hashcodes.label(object)
         + &file.map(|file| format!(" in {}", hashcodes.label(file))).unwrap_or_default()
-}
-
-/// Four bytes of unknown meaning.
-fn word(hashcodes: &Hashcodes, value: u32) -> String {
-    match value {
-        u32::MAX => "none".into(),
-        0..=0xFFFF => value.to_string(),
-        _ => hashcodes.label(Id(value)),
-    }
 }
 
 pub(crate) fn filelist(hashcodes: &Hashcodes, archive: &FilelistArchive) -> Value {
