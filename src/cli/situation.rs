@@ -52,6 +52,8 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 
 impl GameArgs {
     pub(super) fn open(&self, context: &Context, folder: &Path) -> Result<Game> {
+        let around = callsheet::games::hcge::game_around(folder);
+        let folder = around.as_deref().unwrap_or(folder);
         let named = [
             ("side", self.side.as_deref()),
             ("theater", self.theater.as_deref()),

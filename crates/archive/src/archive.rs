@@ -40,6 +40,11 @@ pub trait Archive: Any + Debug + Send + Sync {
     /// The id that a name has in this archive, if a member has it.
     fn held_id(&self, name: &str) -> Option<Id>;
 
+    /// The member with a name, in an archive that stores names. Several may then share an id.
+    fn position_named(&self, _name: &str) -> Option<usize> {
+        None
+    }
+
     /// A member's bytes, or why they are not all there.
     fn contents(&self, position: usize) -> Result<Blob> {
         self.contents_of(position, self.member(position))

@@ -23,9 +23,13 @@ impl Selection {
     /// The members that any request matches. A glob sees only known names, and the ids of the rest.
     pub fn of(archive: &dyn Archive, names: &Names, requests: &[impl AsRef<str>]) -> Self {
         let members = || (0..archive.count()).map(|position| archive.member(position).id);
-        let mut wanted = HashSet::default();
+        let (mut wanted, mut by_path) = (HashSet::default(), HashSet::default());
         let mut unmatched = Vec::new();
         for request in requests.iter().map(AsRef::as_ref) {
+            if let Some(position) = archive.position_named(request) {
+                by_path.insert(position);
+                continue;
+            }
             let mut ids = Vec::from_iter(id_for(archive, request));
             if ids.is_empty()
                 && request.contains(['*', '?', '['])
@@ -42,15 +46,18 @@ impl Selection {
             }
             wanted.extend(ids);
         }
-        let positions = members().enumerate().filter(|(_, id)| wanted.contains(id));
+        let positions = members()
+            .enumerate()
+            .filter(|(position, id)| wanted.contains(id) || by_path.contains(position));
         Self { positions: positions.map(|(position, _)| position).collect(), unmatched }
     }
 
     /// One member by name or id: the one that the game finds, or else one that it misses.
     pub fn one(archive: &dyn Archive, request: &str) -> Result<usize> {
-        id_for(archive, request)
-            .and_then(|id| archive.find(id).or_else(|| archive.scan(id)))
-            .ok_or_else(|| not_found(archive, request))
+        let by_id = || {
+            id_for(archive, request).and_then(|id| archive.find(id).or_else(|| archive.scan(id)))
+        };
+        archive.position_named(request).or_else(by_id).ok_or_else(|| not_found(archive, request))
     }
 
     /// The positions, unless a request matched nothing.

@@ -4,6 +4,7 @@ mod answers;
 mod archives;
 mod lookups;
 mod table;
+mod tables;
 mod timing;
 mod workloads;
 
@@ -22,7 +23,7 @@ struct Options {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Which part to run [default: all]
-    #[arg(long, value_parser = ["small", "large", "lookups", "answers"])]
+    #[arg(long, value_parser = ["small", "large", "lookups", "answers", "tables"])]
     only: Option<String>,
     /// The path of ccmix
     #[arg(long)]
@@ -38,7 +39,7 @@ struct Options {
 fn main() -> Result<()> {
     let options = Options::parse();
     table::heading();
-    for part in ["small", "large", "lookups", "answers"] {
+    for part in ["small", "large", "lookups", "answers", "tables"] {
         if options.only.as_deref().is_some_and(|only| only != part) {
             continue;
         }
@@ -58,6 +59,7 @@ fn main() -> Result<()> {
                 &workloads::files(folder, random, 400, 1_000_000..4_000_000)?,
             ),
             "lookups" => lookups::run(folder, random),
+            "tables" => tables::run(folder, random),
             _ => answers::run(folder, random),
         }?;
     }

@@ -32,11 +32,19 @@ pub enum Error {
     /// Nothing shows how a file is laid out.
     #[error("nothing shows the format of {0}")]
     UnknownFormat(Source),
+    /// A conversion that would give a file which is not what it seems.
+    #[error("cannot write {file}: {cause}")]
+    CannotConvert {
+        /// The output.
+        file: Source,
+        /// Why not.
+        cause: String,
+    },
     /// No header names a label.
     #[error("{0} is no known label, listed file or 0x hashcode")]
     UnknownLabel(String),
     /// A file has no sheet, or several.
-    #[error("{file} has {} sheets{}", .choices.len(), if .choices.is_empty() { String::new() } else { format!("; choose from {}", .choices.join(", ")) })]
+    #[error("{file} has {}{}", callsheet_findings::wording::count(.choices.len(), "sheet"), if .choices.is_empty() { String::new() } else { format!("; choose from {}", .choices.join(", ")) })]
     WhichSheet {
         /// The file.
         file: Source,

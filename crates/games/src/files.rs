@@ -83,7 +83,10 @@ impl<'a> File<'a> {
             ),
             Kind::Header => ("1 file".into(), sphinx::checks::check_header(&source, &self.bytes)?),
             Kind::TableDef => hcge::check_def(root, self.location),
-            Kind::Other => westwood::checks::check_file(self.location, self.opener, progress)?,
+            Kind::Other => match hcge::listed_format(&self.location.path) {
+                Some(format) => ("1 table".into(), hcge::check_table(&source, &self.bytes, format)),
+                None => westwood::checks::check_file(self.location, self.opener, progress)?,
+            },
         };
         sort_worst_first(&mut findings);
         Ok(Report { profile: None, checked, findings })
@@ -115,7 +118,22 @@ impl<'a> File<'a> {
         progress: &dyn Progress,
     ) -> Result<u64> {
         let source = self.location.full_source();
+        let refuse = |cause: String| Err(Error::CannotConvert { file: output.into(), cause });
+        let listed = hcge::listed_format(output);
+        if output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("edb")) {
+            return refuse("only EuroLand can export an EDB".into());
+        }
+        if let (Some(TableFormat::Table(kind)), Some(to)) = (listed, options.to)
+            && Some(to) != listed
+        {
+            return refuse(format!(
+                "its Table Def lists it as {kind}; change the type there first"
+            ));
+        }
         if matches!(self.kind, Kind::Edb) && options.from.is_none() {
+            if options.to.or(listed).is_some_and(|to| to != TableFormat::Csv) {
+                return refuse("an EDB's sheet converts only to CSV".into());
+            }
             return sphinx::sheets::export(
                 &self.hashcodes()?,
                 &source,
@@ -128,10 +146,7 @@ impl<'a> File<'a> {
             .from
             .or_else(|| hcge::listed_format(&self.location.path))
             .ok_or(Error::UnknownFormat(source.clone()))?;
-        let to = options
-            .to
-            .or_else(|| hcge::listed_format(output))
-            .ok_or(Error::UnknownFormat(output.into()))?;
+        let to = options.to.or(listed).ok_or(Error::UnknownFormat(output.into()))?;
         hcge::convert((&source, &self.bytes, from), (output, to), options.overwrite, progress)
     }
 }

@@ -21,6 +21,11 @@ pub(super) fn from_folder(folder: &Path, output: &Path, platform: &str) -> Resul
     let is_drive =
         find_any_case(folder, "sphinx".as_ref()).is_some_and(|name| folder.join(name).is_dir());
     let prefix = if is_drive { r"x:\".into() } else { binary_prefix(platform) };
+    with_prefix(folder, output, &prefix)
+}
+
+/// Every file of a folder, listed under a prefix.
+pub(super) fn with_prefix(folder: &Path, output: &Path, prefix: &str) -> Result<Gathered> {
     let mut gathered = Vec::new();
     for (path, _) in Files::under(folder, output)?.files {
         let relative = Source::from(path.strip_prefix(folder).unwrap_or(&path))

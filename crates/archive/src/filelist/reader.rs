@@ -163,19 +163,19 @@ impl Archive for FilelistArchive {
         self.find(id)
     }
 
-    /// A name is a listed path, or any whole parts from its end.
     fn held_id(&self, name: &str) -> Option<Id> {
+        self.position_named(name).map(|position| self.list.entries[position].id)
+    }
+
+    /// A name is a listed path, or any whole parts from its end.
+    fn position_named(&self, name: &str) -> Option<usize> {
         let name = name.replace('/', "\\").to_lowercase();
         let is_it = |path: &str| {
             path.to_lowercase()
                 .strip_suffix(&name)
                 .is_some_and(|rest| rest.is_empty() || rest.ends_with('\\'))
         };
-        self.list
-            .entries
-            .iter()
-            .find(|entry| !name.is_empty() && is_it(&entry.path))
-            .map(|entry| entry.id)
+        self.list.entries.iter().position(|entry| !name.is_empty() && is_it(&entry.path))
     }
 
     fn contents_of(&self, position: usize, _: Member) -> Result<Blob> {

@@ -2,10 +2,10 @@ use std::path::Path;
 
 use callsheet_formats::ByteOrder;
 use callsheet_formats::enginex::filelist::{Entry, Filelist, SECTOR, Version};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::write::{describe, narrow, replacement_with};
-use super::{FilelistArchive, Written, below_prefix, gather};
+use super::{FilelistArchive, Written, below_prefix, binary_prefix, gather};
 use crate::{Blob, Error, ErrorKind, Location, Result};
 
 /// Brings a PC mod's `BuildData/Filelist.bin` and `Filelist.txt` in line with its folder.
@@ -24,15 +24,20 @@ pub fn refresh(folder: &Path, prune: bool) -> Result<Written> {
     let known_ids: HashMap<&str, _> =
         old.iter().map(|entry| (entry.path.as_str(), entry.id)).collect();
     let is_game_file = |path: &str| {
-        path.rsplit_once('.').is_some_and(|(_, extension)| matches!(extension, "edb" | "sfx"))
+        // EDBs are exported to the top of the folder, so one further down is a backup.
+        let is_at_top = || below_prefix(path).is_some_and(|below| !below.contains(['\\', '/']));
+        path.rsplit_once('.')
+            .is_some_and(|(_, extension)| extension == "sfx" || (extension == "edb" && is_at_top()))
     };
-    let mut gathered = gather::from_folder(folder, &path, "pc")?;
+    let mut gathered = gather::with_prefix(folder, &path, &binary_prefix("pc"))?;
     gathered.retain(|(listed, _)| known_ids.contains_key(listed.as_str()) || is_game_file(listed));
     let (fresh, sizes) = describe(&gathered, ByteOrder::Little, &known_ids, &path)?;
     let by_path: HashMap<&str, (&Entry, u64)> =
         fresh.iter().zip(sizes).map(|pair| (pair.0.path.as_str(), pair)).collect();
 
     let mut written = Written { archive: path.as_path().into(), ..Written::default() };
+    let edb_ids: HashSet<_> =
+        fresh.iter().filter(|entry| entry.version != 0).map(|entry| entry.id).collect();
     let mut kept = Vec::new();
     for (position, entry) in old.iter().enumerate() {
         let essence = |entry: &Entry| (entry.length, entry.id, entry.version, entry.flags);
@@ -44,7 +49,10 @@ pub fn refresh(folder: &Path, prune: bool) -> Result<Written> {
                     .extend((essence(now) != essence(entry)).then(|| entry.path.clone()));
                 kept.push((now, size));
             }
-            None if is_own && prune => written.removed.push(entry.path.clone()),
+            // The game takes the first entry with a hashcode, so a renamed file's old one must go.
+            None if is_own && (prune || edb_ids.contains(&entry.id)) => {
+                written.removed.push(entry.path.clone());
+            }
             None => {
                 written.absent.extend(is_own.then(|| entry.path.clone()));
                 kept.push((entry, room_of(entry, old.get(position + 1))));

@@ -21,6 +21,7 @@ fn main() -> io::Result<()> {
             io::stdout().write_all(&hasher.finalize())
         }
         ["indexes", folder] => indexes(folder),
+        ["whole", folder] => whole(folder),
         _ => Err(io::Error::other("unknown job")),
     }
 }
@@ -106,4 +107,16 @@ fn indexes(folder: &str) -> io::Result<()> {
         kept.push(if is_archive { index(&mut File::open(path)?)? } else { fs::read(path)? });
     }
     writeln!(io::stdout(), "{}", kept.iter().map(Vec::len).sum::<usize>())
+}
+
+/// Reads every file to its end.
+fn whole(folder: &str) -> io::Result<()> {
+    let mut buffer = buffer();
+    for entry in fs::read_dir(folder)?
+        .flatten()
+        .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file()))
+    {
+        copy(File::open(entry.path())?, &mut buffer, None, io::sink())?;
+    }
+    Ok(())
 }

@@ -3,16 +3,27 @@
 use super::integer;
 use crate::text::BadLine;
 
+/// The comma is last, since it may also be inside a number.
+const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
+
 /// The values, each with its line: the column headed `value`, or else every cell, row by row.
-/// Rows of words before the first number are titles, and empty rows are passed over.
+///
+/// Empty rows are passed over, and so are titles: any above `value`, or else one in the first row.
+/// Whatever could also be a damaged value is refused, since to skip it would shift every index.
 pub fn parse(source: &str) -> Result<Vec<(usize, i32)>, BadLine> {
     let source = source.replace("\r\n", "\n").replace('\r', "\n");
-    let delimiter =
-        [b'\t', b';'].into_iter().find(|&mark| is_between_numbers(&source, mark)).unwrap_or(b',');
+    let heading = Heading::find(&source);
+    let divides_numbers = |&mark: &u8| {
+        source.lines().any(|row| row.contains(char::from(mark)) && has_number(row, mark))
+    };
+    let delimiter = heading.map_or_else(
+        || DELIMITERS.into_iter().find(divides_numbers).unwrap_or(b','),
+        |heading| heading.delimiter,
+    );
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
 
-    let (mut values, mut column, mut widths) = (Vec::new(), None, (0, 0));
+    let (mut values, mut title, mut widths) = (Vec::new(), heading.map(|found| found.line), (0, 0));
     let (mut line, mut counted) = (1, 0);
     for record in builder.from_reader(source.as_bytes()).into_records() {
         let record = record.map_err(|cause| BadLine::new(line, cause.to_string()))?;
@@ -24,42 +35,81 @@ pub fn parse(source: &str) -> Result<Vec<(usize, i32)>, BadLine> {
         let start = start + source[start..].bytes().take_while(|&byte| byte == b'\n').count();
         line += source[std::mem::replace(&mut counted, start)..start].matches('\n').count();
 
-        let width = record
-            .iter()
-            .collect::<Vec<_>>()
-            .iter()
-            .rposition(|cell| !cell.is_empty())
-            .map_or(0, |last| last + 1);
-        if width == 0 || (values.is_empty() && !record.iter().any(starts_as_number)) {
-            column = record.iter().position(|cell| cell.eq_ignore_ascii_case("value")).or(column);
-            continue;
-        }
-        // A row that is wider than the first may be a number with a comma in it.
-        if column.is_none() && !values.is_empty() && (width > widths.0 || widths.1 < widths.0) {
-            return Err(BadLine::new(
-                line,
-                "the rows differ in length, so it is unclear which cells are values",
-            ));
-        }
-        widths = (if values.is_empty() { width } else { widths.0 }, width);
-        for position in column.map_or(0..width, |column| column..column + 1) {
-            values.push((line, integer(line, whole(record.get(position).unwrap_or_default()))?));
+        let width =
+            (0..record.len()).rfind(|&cell| !record[cell].is_empty()).map_or(0, |last| last + 1);
+        let refuse = |cause| Err(BadLine::new(line, cause));
+        let is_first = values.is_empty() && title.is_none();
+        match heading {
+            _ if width == 0 || title.is_some_and(|title| line <= title) => {}
+            Some(heading) if width > heading.width => {
+                return refuse(
+                    "the row has more cells than the heading; is there a comma in a number?",
+                );
+            }
+            Some(heading) => {
+                values.push((
+                    line,
+                    integer(line, whole(record.get(heading.column).unwrap_or_default()))?,
+                ));
+            }
+            None if is_first && record[0].starts_with(char::is_alphabetic) => {
+                if width > 1 {
+                    return refuse(
+                        "no column is headed `value`, so it is unclear which cells are values",
+                    );
+                }
+                title = Some(line);
+            }
+            None => {
+                if !values.is_empty() && (width > widths.0 || widths.1 < widths.0) {
+                    return refuse(
+                        "the rows differ in length, so it is unclear which cells are values",
+                    );
+                }
+                let is_thousands = |cell: &str| cell.len() == 3 && cell.starts_with('0');
+                if delimiter == b',' && record.iter().skip(1).any(is_thousands) {
+                    return refuse("this looks like a number with a comma between its thousands");
+                }
+                widths = (if values.is_empty() { width } else { widths.0 }, width);
+                for cell in record.iter().take(width) {
+                    values.push((line, integer(line, whole(cell))?));
+                }
+            }
         }
     }
-    Ok(values)
+    match title.filter(|_| values.is_empty()) {
+        Some(line) => Err(BadLine::new(line, "no values follow this heading")),
+        None => Ok(values),
+    }
 }
 
-/// Whether a mark divides the cells of a row of numbers, and is not merely part of a title.
-fn is_between_numbers(source: &str, mark: u8) -> bool {
-    let mut rows = source.lines().filter(|row| {
-        row.split([',', ';', '\t']).any(|cell| starts_as_number(cell.trim_matches(['"', ' '])))
-    });
-    rows.any(|row| row.as_bytes().contains(&mark))
+/// The row that says which column holds the values.
+#[derive(Clone, Copy)]
+struct Heading {
+    line: usize,
+    delimiter: u8,
+    column: usize,
+    width: usize,
 }
 
-fn starts_as_number(cell: &str) -> bool {
-    cell.trim_start_matches(['-', '+', '(', '\'', '\u{2212}'])
-        .starts_with(|first: char| first.is_numeric())
+impl Heading {
+    fn find(source: &str) -> Option<Self> {
+        let is_words = |row: &&str| !DELIMITERS.iter().any(|&mark| has_number(row, mark));
+        (1..).zip(source.lines().take_while(is_words)).find_map(|(line, row)| {
+            DELIMITERS.into_iter().rev().find_map(|delimiter| {
+                let mut builder = csv::ReaderBuilder::new();
+                builder.delimiter(delimiter).has_headers(false).trim(csv::Trim::All);
+                let cells = builder.from_reader(row.as_bytes()).into_records().next()?.ok()?;
+                let column = cells.iter().position(|cell| cell.eq_ignore_ascii_case("value"))?;
+                Some(Self { line, delimiter, column, width: cells.len() })
+            })
+        })
+    }
+}
+
+fn has_number(row: &str, mark: u8) -> bool {
+    row.split(char::from(mark))
+        .any(|cell| whole(cell.trim_matches(['"', ' '])).parse::<i64>().is_ok())
 }
 
 /// Drops the zeros of `12.00`. With three of them it may be twelve thousand, so those stay.

@@ -118,3 +118,7 @@ pub(crate) fn show_table(source: &Source, bytes: &Blob, format: TableFormat) -> 
     shown["values"] = values.into();
     Ok(shown)
 }
+
+pub(crate) fn check_table(source: &Source, bytes: &Blob, format: TableFormat) -> Vec<Finding> {
+    Values::read(source, bytes, format).err().iter().map(malformed).collect()
+}

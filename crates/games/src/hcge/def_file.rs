@@ -93,11 +93,28 @@ pub(crate) fn listed_format(path: &Path) -> Option<TableFormat> {
     let path = std::path::absolute(path).ok()?;
     path.ancestors().skip(1).take(4).find_map(|folder| {
         let root = Folder::root(folder);
-        let def = DefFile::open(root.clone(), &root.find_file("tables.def")?).ok()?;
         let wanted = Source::from(path.strip_prefix(folder).ok()?);
-        let is_it = |table: &&Listed| {
-            def.path_of(table).is_ok_and(|own| own.eq_ignore_ascii_case(wanted.as_str()))
-        };
-        def.def.tables.iter().find(is_it).map(|table| TableFormat::Table(table.kind))
+        // A zone's Def may lead up to a table that lies beside the zones.
+        let zones = folder.read_dir().ok().filter(|_| root.find_file("game.def").is_some());
+        let zones = zones
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|zone| Path::new(&zone.file_name()).join("tables.def"));
+        ["tables.def".into()].into_iter().chain(zones).find_map(|name: PathBuf| {
+            let def = DefFile::open(root.clone(), &root.find_file(name.to_str()?)?).ok()?;
+            let is_it = |table: &&Listed| {
+                def.path_of(table).is_ok_and(|own| own.eq_ignore_ascii_case(wanted.as_str()))
+            };
+            def.def.tables.iter().find(is_it).map(|table| TableFormat::Table(table.kind))
+        })
     })
+}
+
+/// The game that a zone's folder lies in: the nearest folder above it with a `game.def`.
+pub fn game_around(zone: &Path) -> Option<PathBuf> {
+    let has = |folder: &Path, name| Folder::root(folder).find_file(name).is_some();
+    let zone = zone.canonicalize().ok().filter(|zone| has(zone, "tables.def"))?;
+    let game = zone.ancestors().find(|folder| has(folder, "game.def"))?;
+    (game != zone).then(|| game.to_owned())
 }

@@ -63,7 +63,8 @@ impl Tables {
             return Err(Error::new(Place::file(folder), ErrorKind::NotFound).into());
         }
         let mut dropped: Vec<String> = self.zone.drain(..).map(|table| table.path).collect();
-        dropped.retain(|path| self.game.iter().all(|table| table.path != *path));
+        dropped
+            .retain(|path| !path.is_empty() && self.game.iter().all(|table| table.path != *path));
         dropped.sort_unstable();
         dropped.dedup();
         self.loader
@@ -80,7 +81,13 @@ impl Tables {
         let file = DefFile::open(root.clone(), &file)?;
         let mut loaded = Vec::new();
         for (number, table) in file.def.tables.iter().enumerate() {
-            let path = file.path_of(table)?;
+            let path = match file.path_of(table) {
+                Ok(path) => path,
+                Err(error) => {
+                    loaded.push(Loaded { path: String::new(), values: Err(error) });
+                    continue;
+                }
+            };
             let note = format!("table {number}, of type {}", table.kind.number());
             self.loader.run([Request::new(phase, Action::Load, &path).note(note)], progress);
             let bytes = self.loader.resident(&path, None).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! The HudScripts from the main script to the legal screen, followed through the real timelines.
 
-use callsheet_archive::Source;
+use callsheet_archive::{Error, Source};
 use callsheet_formats::Id;
 use callsheet_formats::enginex::edb::{Action, Script};
 use callsheet_formats::enginex::hashcode;
@@ -42,7 +42,16 @@ impl BootChain {
             if Some(object.id) == legal {
                 break None;
             }
-            match chain.play(game, &edb.script(object).ok()?) {
+            let script = match edb.script(object) {
+                Ok(script) => script,
+                Err(cause) => {
+                    break Some(format!(
+                        "{name} cannot be read ({})",
+                        Error::malformed(&chain.source, cause)
+                    ));
+                }
+            };
+            match chain.play(game, &script) {
                 Ok(next) => current = next,
                 Err(lack) => break Some(format!("{name} {lack}")),
             }

@@ -2,7 +2,7 @@
 
 use callsheet_archive::{Error, Result, Source};
 use callsheet_formats::Id;
-use callsheet_formats::enginex::edb::Spreadsheet;
+use callsheet_formats::enginex::edb::{Edb, Header, Spreadsheet};
 use callsheet_formats::enginex::hashcode;
 
 use super::Running;
@@ -24,8 +24,17 @@ impl<'a> LevelData<'a> {
             .id("HT_File_LevelData")
             .zip(game.hashcodes.id("HT_SpreadSheet_LevelData"))?;
         let listed = Listed::find(&game.stack, file)?;
-        let (edb, columns, source) =
-            (listed.edb().ok()?, game.hashcodes.columns(spreadsheet, 0)?, listed.source());
+        let (columns, source) = (game.hashcodes.columns(spreadsheet, 0)?, listed.source());
+        let bytes = listed.contents().ok()?;
+        let header = Header::read(&bytes);
+        if header.as_ref().is_ok_and(|header| header.why_unread().is_some()) {
+            return None;
+        }
+        let whole = header.and_then(|header| header.check_size(bytes.size()));
+        let edb = match whole.and_then(|()| Edb::open(bytes)) {
+            Ok(edb) => edb,
+            Err(cause) => return Some(Err(Error::malformed(&source, cause))),
+        };
         let rows = match edb.spreadsheet(edb.find(spreadsheet)?) {
             Ok(Spreadsheet::Data(sheets)) => raw_rows(&edb, sheets.first()?, columns),
             Ok(Spreadsheet::Text(_)) => return None,

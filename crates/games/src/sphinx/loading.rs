@@ -16,6 +16,7 @@ use super::scan::Scan;
 use super::settings::Cell;
 use super::sheets::LANGUAGE_SHIFT;
 use super::{Hashcodes, Running, checks};
+use crate::common_codes::malformed;
 
 /// Finds files through the Filelists, and sections through each file's directory.
 struct Files {
@@ -95,7 +96,10 @@ impl Running {
     }
 
     fn enter(&self, asked: Id, loader: &Loader, progress: &dyn Progress) -> Vec<Finding> {
-        let data = LevelData::read(self).and_then(Result::ok);
+        let (data, mut findings) = match LevelData::read(self).transpose() {
+            Ok(data) => (data, Vec::new()),
+            Err(error) => (None, vec![malformed(&error)]),
+        };
         let (level, variables) = self.level_variables(asked, data.as_ref());
         loader.run(
             ["level", "rules"].iter().flat_map(|plan| self.requests(plan, &variables)),
@@ -106,8 +110,18 @@ impl Running {
         let Some(scan) =
             listed.and_then(|listed| Some(Scan::new(listed.source(), &listed.contents().ok()?)))
         else {
-            return Vec::new();
+            return findings;
         };
+        // A file that cannot be opened at all has already failed its step.
+        findings.extend(scan.error.iter().filter(|_| scan.objects.is_some()).map(malformed));
+        if scan.objects.is_some() && scan.error.is_none() && scan.maps.is_empty() {
+            let note = format!("{} has no map, so it is no level", self.describe_file(level));
+            loader.run(
+                [Request { phase: "play".into(), action: Action::Note, ..Request::default() }
+                    .note(note)],
+                progress,
+            );
+        }
         let planned: Vec<String> = loader
             .trace(progress)
             .steps
@@ -123,7 +137,10 @@ impl Running {
                 loader.run([Request::new("play", Action::PanicLoad, &label).note(note)], progress);
             }
         }
-        data.iter().flat_map(|data| checks::levels::check_level(self, data, level, &scan)).collect()
+        findings.extend(
+            data.iter().flat_map(|data| checks::levels::check_level(self, data, level, &scan)),
+        );
+        findings
     }
 
     /// The level that is really entered, and the variables that its row of LevelData sets.

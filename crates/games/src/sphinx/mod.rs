@@ -1,6 +1,7 @@
 //! Sphinx and the Cursed Mummy: EngineX's Filelists, boot and level loading.
 
 mod boot_chain;
+mod budget;
 pub(crate) mod checks;
 mod files;
 mod find;

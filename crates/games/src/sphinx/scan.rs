@@ -6,6 +6,8 @@ use callsheet_formats::enginex::edb::{Class, Edb, Header, Object, Reference};
 use callsheet_formats::enginex::hashcode;
 use foldhash::HashSet;
 
+use super::budget::Budget;
+
 pub(super) struct Scan {
     pub(super) source: Source,
     pub(super) header: Option<Header>,
@@ -44,7 +46,7 @@ impl Scan {
         self.objects = Some(edb.objects.iter().map(|object| object.id).collect());
 
         // Entries that share an address are one object, however many there are.
-        let mut seen = HashSet::default();
+        let (mut seen, budget) = (HashSet::default(), Budget::of(&edb));
         for &by in edb
             .of(Class::Map)
             .iter()
@@ -52,11 +54,11 @@ impl Scan {
             .filter(|object| seen.insert(object.address))
         {
             let references: Vec<Reference> = if by.class == Class::Map {
-                let map = edb.map(&by)?;
+                let map = budget.map(&by)?;
                 self.maps.push((by, map.submaps.len()));
                 map.triggers.iter().filter_map(|trigger| trigger.visual).collect()
             } else {
-                edb.script(&by)?.references().collect()
+                budget.script(&by)?.references().collect()
             };
             let named =
                 references.into_iter().filter(|reference| hashcode(reference.object.0).is_some());

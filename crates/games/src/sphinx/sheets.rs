@@ -4,12 +4,14 @@ use std::path::Path;
 
 use callsheet_archive::disk::Replacement;
 use callsheet_archive::{Blob, Source};
+use callsheet_findings::wording::count;
 use callsheet_formats::enginex::edb::{Class, DataSheet, Edb, Object, Spreadsheet, TextBlock};
 use callsheet_formats::enginex::hashcode;
 use callsheet_formats::{Id, Malformed};
 use serde::Serialize;
 
 use super::Hashcodes;
+use super::budget::Budget;
 use super::settings::{Cell, Column};
 use crate::{ConvertOptions, Error, Result};
 
@@ -40,13 +42,20 @@ pub(super) fn raw_rows(
 impl Hashcodes {
     /// Every sheet of every spreadsheet. All the text of a text spreadsheet is one sheet.
     pub(super) fn sheets(&self, edb: &Edb<Blob>) -> Result<Vec<Sheet>, Malformed> {
-        let mut sheets = Vec::new();
+        let (mut sheets, budget) = (Vec::new(), Budget::of(edb));
         for object in edb.of(Class::Spreadsheet) {
             match edb.spreadsheet(object)? {
-                Spreadsheet::Text(blocks) => sheets.push(self.text_sheet(edb, object, &blocks)?),
+                Spreadsheet::Text(blocks) => {
+                    sheets.push(self.text_sheet(edb, &budget, object, &blocks)?);
+                }
                 Spreadsheet::Data(parts) => {
                     for (number, part) in parts.iter().enumerate() {
-                        sheets.push(self.data_sheet(edb, object, number, part)?);
+                        let sheet = self.data_sheet(edb, object, number, part)?;
+                        budget.spend(
+                            object,
+                            4 + sheet.rows.iter().flatten().map(Vec::len).sum::<usize>(),
+                        )?;
+                        sheets.push(sheet);
                     }
                 }
             }
@@ -108,6 +117,7 @@ impl Hashcodes {
     fn text_sheet(
         &self,
         edb: &Edb<Blob>,
+        budget: &Budget,
         object: &Object,
         blocks: &[TextBlock],
     ) -> Result<Sheet, Malformed> {
@@ -119,6 +129,7 @@ impl Hashcodes {
                 (block.section.0 & LANGUAGE_BITS) >> LANGUAGE_SHIFT,
             );
             for item in edb.text(block)? {
+                budget.spend(object, 1 + item.text.chars().count() / 4)?;
                 let sound = item.sound.map(|sound| self.label(sound)).unwrap_or_default();
                 rows.push(vec![
                     self.label(section),
@@ -148,9 +159,13 @@ pub(crate) fn export(
     let sheets = Edb::open(bytes.clone()).and_then(|edb| hashcodes.sheets(&edb));
     let sheets = sheets.map_err(|cause| callsheet_archive::Error::malformed(source, cause))?;
     let choices = || {
-        (0..)
-            .zip(&sheets)
-            .map(|(number, sheet): (usize, _)| format!("{number} ({})", sheet.spreadsheet))
+        (0..).zip(&sheets).map(|(number, sheet): (usize, _)| {
+            format!(
+                "{number} ({}, {})",
+                sheet.spreadsheet,
+                count(sheet.rows.as_ref().map_or(0, Vec::len), "row")
+            )
+        })
     };
     let number = options.sheet.or((sheets.len() == 1).then_some(0));
     let Some(Sheet { columns, rows, .. }) = number.and_then(|number| sheets.get(number)) else {

@@ -9,6 +9,7 @@ use callsheet_formats::{Id, Malformed};
 use serde_json::{Value, json};
 
 use super::Hashcodes;
+use super::budget::Budget;
 use crate::Result;
 
 pub(crate) fn edb(hashcodes: &Hashcodes, source: &Source, bytes: &Blob) -> Result<Value> {
@@ -47,8 +48,9 @@ fn contents(hashcodes: &Hashcodes, edb: &Edb<Blob>, shown: &mut Value) -> Result
     shown["objects"] = objects.collect();
     shown["sheets"] = json!(hashcodes.sheets(edb)?);
 
+    let budget = Budget::of(edb);
     let script = |object: &Object| {
-        let script = edb.script(object)?;
+        let script = budget.script(object)?;
         let commands: Vec<Value> =
             script.commands.iter().map(|own| command(hashcodes, own)).collect();
         Ok(
@@ -59,7 +61,7 @@ fn contents(hashcodes: &Hashcodes, edb: &Edb<Blob>, shown: &mut Value) -> Result
         edb.of(Class::Script).iter().map(script).collect::<Result<_, Malformed>>()?;
 
     let map = |object: &Object| {
-        let map = edb.map(object)?;
+        let map = budget.map(object)?;
         let submaps: Vec<Value> = map
             .submaps
             .iter()

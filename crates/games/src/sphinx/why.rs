@@ -3,6 +3,7 @@ use callsheet_findings::Fix;
 use callsheet_mount::Reason;
 
 use super::files::{Listed, lists};
+use super::scan::Scan;
 use super::{Running, checks};
 use crate::Choice;
 use crate::answers::{Considered, Why};
@@ -41,13 +42,21 @@ impl Running {
             copies.iter().enumerate().map(considered).collect(),
         );
 
-        if let Some(error) = copies.first().and_then(|listed| listed.contents().err()) {
+        let fault = |listed: &Listed| match listed.contents() {
+            Ok(bytes) if listed.entry().version != 0 => Scan::new(listed.source(), &bytes).error,
+            other => other.err(),
+        };
+        if copies.is_empty() && id.is_some() && self.stack.installation().is_partial() {
+            why.verdict = format!("{name} is not in the mod, so it would come from the base game");
+        }
+        if let Some(error) = copies.first().and_then(fault) {
             why.verdict =
                 format!("{name} is listed in {}, but cannot be read", copies[0].list.source());
             (why.readable, why.source) = (false, None);
             why.notes.push(error.to_string());
-            why.fix =
-                Fix::new("put the file back, or drop its entry with `callsheet build --prune`");
+            why.fix = Fix::new(
+                "put a sound copy of the file back, or drop its entry with `callsheet build --prune`",
+            );
         }
         match id {
             Some(id) => {

@@ -38,7 +38,11 @@ level does this for effects and cutscenes, so it is only a note. `callsheet load
 pub(super) fn check(game: &Running, scans: &Scans) -> Vec<Finding> {
     let data = match LevelData::read(game) {
         Some(Ok(data)) => data,
-        Some(Err(error)) => return vec![malformed(&error)],
+        Some(Err(error)) => {
+            let scan = game.hashcodes.id("HT_File_LevelData").and_then(|file| scans.get(file));
+            let is_reported = scan.is_some_and(|scan| scan.error.is_some());
+            return Vec::from_iter((!is_reported).then(|| malformed(&error)));
+        }
         None => return Vec::new(),
     };
     let is_table_the_mods =
@@ -75,9 +79,9 @@ pub(in crate::sphinx) fn check_level(
 
     let mut findings = Vec::new();
     let needs = scan.needs(None);
-    let unused = data
-        .hashcode(row, "io-file")
-        .filter(|preloaded| needs.iter().all(|(file, _)| file != preloaded));
+    let unused = data.hashcode(row, "io-file").filter(|preloaded| {
+        scan.error.is_none() && needs.iter().all(|(file, _)| file != preloaded)
+    });
     let wanted = scan
         .needs(Some(Class::Map))
         .into_iter()
