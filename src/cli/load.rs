@@ -38,11 +38,7 @@ impl Args {
 }
 
 fn render(output: &mut Output, load: &Load, all: bool) -> io::Result<()> {
-    output.led(
-        STRONG,
-        &format!("The load when {}", load.situation),
-        format!(" ({})", load.profile),
-    )?;
+    output.led(STRONG, &format!("The load, {}", load.situation), format!(" ({})", load.profile))?;
     let mut phase = "";
     for step in load.trace.steps.iter().filter(|step| all || step.status != Outcome::Skipped) {
         let request = &step.request;

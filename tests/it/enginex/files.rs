@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::support::{
-    Edb, Field, Game, IO, LEGAL, MAIN, NONE, VASE, button, jump, loads, row, words,
+    Edb, Field, Game, IO, LEGAL, LEVEL, MAIN, NONE, VASE, button, jump, loads, row, words,
 };
 use crate::support::{Folder, items, text};
 
@@ -182,4 +182,52 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn build_follows_a_renamed_file_and_leaves_backups_out() {
+    let (level, other) = (Edb::new(LEVEL).bytes(), Edb::new(IO).bytes());
+    let folder = Folder::empty().file("old.edb", &level).file("io.edb", &other);
+    folder.ok("build --profile sphinx");
+    std::fs::rename(folder.root().join("old.edb"), folder.root().join("new.edb")).unwrap();
+    let folder = folder.file("backup/io.edb", &other).file("Sphinx/notes.txt", "");
+    folder.ok("build");
+    let shown = folder.json("show BuildData/Filelist.bin");
+    let paths: Vec<_> = items(&shown["entries"]).map(|entry| text(&entry["path"])).collect();
+    assert_eq!(paths, [r"x:\sphinx\binary\_bin_pc\io.edb", r"x:\sphinx\binary\_bin_pc\new.edb"]);
+}
+
+#[test]
+fn a_path_tells_apart_sound_files_that_share_a_hashcode() {
+    let folder = Folder::empty()
+        .file("in/en/a.sfx", "MUSX\x01\0\0\0en")
+        .file("in/fr/a.sfx", "MUSX\x01\0\0\0fr");
+    folder.ok("pack in -o Filelist.bin");
+    folder.ok("extract Filelist.bin fr/a.sfx -o out");
+    assert_eq!(folder.list("out/sphinx/binary/_bin_pc"), ["fr"]);
+    assert!(folder.read("out/sphinx/binary/_bin_pc/fr/a.sfx").ends_with(b"fr"));
+}
+
+#[test]
+fn a_cut_level_table_fails_a_levels_load_and_why() {
+    let game = Game::whole().install();
+    let table = game.read("_bin_PC/LevelData.edb");
+    let game = game.file("_bin_PC/LevelData.edb", &table[..table.len() - 40]);
+    game.run("load --level Level").expect(1).says("LevelData.edb");
+    game.run("why HT_File_LevelData").expect(1).says("cannot be read");
+}
+
+#[test]
+fn a_preloaded_file_that_no_list_has_is_found() {
+    Game::whole().without("CS").install().run("check").says("preloads HT_File_CS");
+}
+
+#[test]
+fn a_further_language_uses_english_files_unless_its_pair_is_listed() {
+    let last = |game: Game| loads(&game.install(), "--language brazilian").pop().unwrap();
+    assert_eq!(last(Game::whole()), "F00_FrontEnd");
+    let pair = Game::whole()
+        .change("Items", |_| Edb::new(0x01FF_FFDC))
+        .change("Menu", |_| Edb::new(0x01FF_FFDD));
+    assert!(last(pair).contains("01FFFFDD"));
 }

@@ -52,7 +52,7 @@ pub fn parse(source: &str) -> Result<Vec<(usize, i32)>, BadLine> {
                     integer(line, whole(record.get(heading.column).unwrap_or_default()))?,
                 ));
             }
-            None if is_first && record[0].starts_with(char::is_alphabetic) => {
+            None if is_first && is_title(&record[0]) => {
                 if width > 1 {
                     return refuse(
                         "no column is headed `value`, so it is unclear which cells are values",
@@ -105,6 +105,12 @@ impl Heading {
             })
         })
     }
+}
+
+/// Words. What else comes before a digit may be a sign, such as a typeset minus or a currency's.
+fn is_title(cell: &str) -> bool {
+    let has_digit = cell.contains(|letter: char| letter.is_ascii_digit());
+    cell.starts_with(|first: char| first.is_ascii_alphabetic() || !(first.is_ascii() || has_digit))
 }
 
 fn has_number(row: &str, mark: u8) -> bool {

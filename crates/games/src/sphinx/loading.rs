@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use callsheet_archive::{Error, Progress, Result};
+use bytes::Bytes;
+use callsheet_archive::{Blob, Error, Progress, Result};
 use callsheet_findings::Finding;
 use callsheet_formats::Id;
-use callsheet_formats::enginex::edb::{Edb, Header};
+use callsheet_formats::enginex::edb::{Class, Edb, Header};
 use callsheet_load::{Action, Loader, Located, Request, Store, Trace};
 use callsheet_mount::{Stack, Variables};
 
@@ -52,6 +53,21 @@ impl Store for Files {
             .and_then(|id| edb.section(Id(id.0 | language)).or(edb.section(id)));
         Ok(found
             .map_or(Located::NoSection, |section| Located::Found(bytes.slice(section.resident()))))
+    }
+
+    /// Reads the spreadsheets of the base section, which is all that has been loaded.
+    fn import(&mut self, file: &str, bytes: &Bytes) -> Result<()> {
+        let base = Blob::from(bytes.clone());
+        let listed = self.hashcodes.id(file).and_then(|id| Listed::find(&self.stack, id));
+        let malformed =
+            |cause| Error::malformed(&listed.map_or_else(|| file.into(), Listed::source), cause);
+        if Header::read(&base).map_err(malformed)?.why_unread().is_some() {
+            return Ok(());
+        }
+        let edb = Edb::open(base).map_err(malformed)?;
+        let mut loaded =
+            edb.of(Class::Spreadsheet).iter().filter(|sheet| sheet.address < edb.header.base_size);
+        loaded.try_for_each(|sheet| edb.spreadsheet(sheet).map(drop)).map_err(malformed)
     }
 }
 

@@ -111,7 +111,7 @@ pub(super) fn check(game: &Running, scans: &Scans) -> Vec<Finding> {
             Some(scan) => (
                 &scan.source,
                 format!("{} lacks {}", scan.source, one_or_count(&labels, "part")),
-                "export the file with them",
+                "export the file with what it lacks",
             ),
             None => (
                 callsheet_archive::Archive::source(list),

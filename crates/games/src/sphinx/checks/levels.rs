@@ -5,6 +5,7 @@ use callsheet_formats::enginex::edb::Class;
 use foldhash::HashSet;
 
 use super::Scans;
+use super::references::UNLISTED_REFERENCE;
 use crate::common_codes::malformed;
 use crate::sphinx::Running;
 use crate::sphinx::level_data::LevelData;
@@ -77,7 +78,7 @@ pub(in crate::sphinx) fn check_level(
     let mut loaded: HashSet<Id> =
         requests.filter_map(|request| game.hashcodes.id(&request.file?)).collect();
 
-    let mut findings = Vec::new();
+    let mut findings = unlisted_preloads(game, data, level, row);
     let needs = scan.needs(None);
     let unused = data.hashcode(row, "io-file").filter(|preloaded| {
         scan.error.is_none() && needs.iter().all(|(file, _)| file != preloaded)
@@ -128,4 +129,27 @@ pub(in crate::sphinx) fn check_level(
         )));
     }
     findings
+}
+
+fn unlisted_preloads(game: &Running, data: &LevelData, level: Id, row: &[u32]) -> Vec<Finding> {
+    let is_unlisted =
+        |file: &Id| !game.stack.installation().is_partial() && game.stack.find_id(*file).is_none();
+    let describe = |file| {
+        let [file, level] = [file, level].map(|id| game.describe_file(id));
+        let message =
+            format!("{} preloads {file} for {level}, but no Filelist has it", data.source);
+        Finding::new(
+            &UNLISTED_REFERENCE,
+            Severity::Warning,
+            Place::file(&data.source).member(&level),
+            message,
+        )
+        .fix(Fix::new("list that file, or take it out of the level's row"))
+    };
+    ["io-file", "cs-file"]
+        .into_iter()
+        .filter_map(|column| data.hashcode(row, column))
+        .filter(is_unlisted)
+        .map(describe)
+        .collect()
 }

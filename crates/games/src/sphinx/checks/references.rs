@@ -53,7 +53,7 @@ pub(super) fn check(game: &Running, scans: &Scans) -> Vec<Finding> {
                     &MISSING_OBJECT,
                     Severity::Error,
                     "which that file does not have",
-                    "export that file with them, or stop using them",
+                    "export that file with what it lacks, or stop using that",
                 ),
                 None => (
                     &UNLISTED_REFERENCE,
