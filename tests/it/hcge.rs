@@ -179,6 +179,9 @@ fn csv_reads_the_same_however_it_was_saved_or_says_why_not() {
     }
     for csv in [
         "#N/A\n2",
+        "NaN\n2",
+        "about 1\n2",
+        "name,value\na,1\nTotal,1",
         "$5\n7",
         "\u{2212}5\n3",
         "value\n#REF!",

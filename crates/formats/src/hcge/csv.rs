@@ -46,6 +46,11 @@ pub fn parse(source: &str) -> Result<Vec<(usize, i32)>, BadLine> {
                     "the row has more cells than the heading; is there a comma in a number?",
                 );
             }
+            Some(_) if is_among(&record[0], &["total", "sum"]) => {
+                return refuse(
+                    "this row looks like a total, which is no value of the table; delete or rename it",
+                );
+            }
             Some(heading) => {
                 values.push((
                     line,
@@ -107,10 +112,17 @@ impl Heading {
     }
 }
 
-/// Words. What else comes before a digit may be a sign, such as a typeset minus or a currency's.
+/// Words, but not those that programs put in place of a number, or before one.
 fn is_title(cell: &str) -> bool {
-    let has_digit = cell.contains(|letter: char| letter.is_ascii_digit());
-    cell.starts_with(|first: char| first.is_ascii_alphabetic() || !(first.is_ascii() || has_digit))
+    const NO_NUMBER: [&str; 9] =
+        ["nan", "inf", "infinity", "n/a", "na", "null", "none", "true", "false"];
+    cell.starts_with(|first: char| first.is_ascii_alphabetic())
+        && !is_among(cell, &NO_NUMBER)
+        && !has_number(cell, b' ')
+}
+
+fn is_among(cell: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 fn has_number(row: &str, mark: u8) -> bool {
