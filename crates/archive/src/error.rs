@@ -97,7 +97,7 @@ pub enum ErrorKind {
     },
     /// Neither the file's name nor its header suggests an archive.
     #[error(
-        "it is not a MIX archive: its header does not add up, and its name does not end in .mix"
+        "it is not a MIX archive, by its header or by its name; a Filelist is changed with `pack` or `build`"
     )]
     NotAnArchive,
     /// The old header was asked for together with a digest or encryption.

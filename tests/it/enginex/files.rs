@@ -224,10 +224,10 @@ fn a_preloaded_file_that_no_list_has_is_found() {
 
 #[test]
 fn a_further_language_uses_english_files_unless_its_pair_is_listed() {
-    let last = |game: Game| loads(&game.install(), "--language brazilian").pop().unwrap();
-    assert_eq!(last(Game::whole()), "F00_FrontEnd");
+    let boot = |game: Game| loads(&game.install(), "--language brazilian").join(" ");
+    assert!(boot(Game::whole()).contains(" F00_FrontEnd "));
     let pair = Game::whole()
         .change("Items", |_| Edb::new(0x01FF_FFDC))
         .change("Menu", |_| Edb::new(0x01FF_FFDD));
-    assert!(last(pair).contains("01FFFFDD"));
+    assert!(boot(pair).contains("01FFFFDD"));
 }

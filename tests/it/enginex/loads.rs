@@ -29,12 +29,16 @@ fn the_boot_for_each_platform_and_language() {
         for (platform, screens, _, _, memcard) in PLATFORMS {
             let expected = format!(
                 "F01_Bootup O01_PickUps{own} Text Text:TextSection01 Text:TextSection{memcard} ContextActions InventoryItems \
-                 LoadScreens{screens} LevelData ShopPrices CharacterSounds Hud BOS_Obj MonsterTweaks SurfaceTypes Icons1 F00_FrontEnd{own}"
+                 LoadScreens{screens} LevelData ShopPrices CharacterSounds Hud BOS_Obj MonsterTweaks SurfaceTypes Icons1"
             );
-            assert_eq!(
-                loads(&game, &format!("--language {language} --platform {platform}")).join(" "),
-                expected
-            );
+            let options = format!("--language {language} --platform {platform}");
+            let front_end = loads(
+                &game,
+                &format!("{options} --player mummy --level HT_File_F00_FrontEnd{own}"),
+            )
+            .join(" ");
+            assert!(front_end.contains(&format!(" F00_FrontEnd{own} ")));
+            assert_eq!(loads(&game, &options).join(" "), format!("{expected} {front_end}"));
         }
     }
 }
@@ -107,9 +111,16 @@ fn static_data_is_imported_and_dropped_while_the_legal_screen_is_held() {
         u64::from(u32::from_le_bytes(whole.0[name].bytes()[0x18..0x1C].try_into().unwrap()))
     };
     let kept = base("F01_Bootup") + base("O01_PickUps") + base("Text") + 2 * 32;
-    assert_eq!(steps.last().unwrap()["resident"], kept + base("F00_FrontEnd"));
+    assert_eq!(steps[position("fades out")]["resident"], kept);
     let largest = held.iter().map(|step| base(&text(&step["file"])[8..])).max().unwrap();
-    assert_eq!(answer["peak"], kept + largest.max(base("F00_FrontEnd")));
+    assert_eq!(
+        held.iter().filter_map(|step| step["resident"].as_u64()).max(),
+        Some(kept + largest)
+    );
+    assert_eq!(
+        answer["peak"].as_u64(),
+        steps.iter().filter_map(|step| step["resident"].as_u64()).max()
+    );
 }
 
 #[test]

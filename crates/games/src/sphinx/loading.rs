@@ -18,6 +18,7 @@ use super::settings::Cell;
 use super::sheets::LANGUAGE_SHIFT;
 use super::{Hashcodes, Running, checks};
 use crate::common_codes::malformed;
+use crate::family::Family;
 
 /// Finds files through the Filelists, and sections through each file's directory.
 struct Files {
@@ -83,7 +84,7 @@ impl Running {
         let mut findings = checks::while_mounting(self);
         findings.extend(match self.level {
             None => self.boot(&loader, progress),
-            Some(level) => self.enter(level, &loader, progress),
+            Some(level) => self.enter(level, &self.variables, &loader, progress),
         });
         let trace = loader.trace(progress);
         findings.extend(checks::of_trace(self, &trace));
@@ -102,21 +103,28 @@ impl Running {
                 return vec![stuck];
             }
         }
-        loader.run(
-            ["static-data", "front-end"]
-                .iter()
-                .flat_map(|plan| self.requests(plan, &self.variables)),
-            progress,
-        );
-        Vec::new()
+        loader.run(self.requests("static-data", &self.variables), progress);
+
+        // A front end is an ordinary map of the mummy's.
+        let as_mummy = Family::variables(self, &self.situation.clone().with("player", "mummy"));
+        let variables = as_mummy.as_ref().unwrap_or(&self.variables);
+        let requests = self.requests("front-end", variables).into_iter();
+        let levels = requests.filter_map(|request| self.hashcodes.id(&request.file?));
+        levels.flat_map(|level| self.enter(level, variables, loader, progress)).collect()
     }
 
-    fn enter(&self, asked: Id, loader: &Loader, progress: &dyn Progress) -> Vec<Finding> {
+    fn enter(
+        &self,
+        asked: Id,
+        chosen: &Variables,
+        loader: &Loader,
+        progress: &dyn Progress,
+    ) -> Vec<Finding> {
         let (data, mut findings) = match LevelData::read(self).transpose() {
             Ok(data) => (data, Vec::new()),
             Err(error) => (None, vec![malformed(&error)]),
         };
-        let (level, variables) = self.level_variables(asked, data.as_ref());
+        let (level, variables) = self.level_variables(asked, chosen, data.as_ref());
         loader.run(
             ["level", "rules"].iter().flat_map(|plan| self.requests(plan, &variables)),
             progress,
@@ -160,8 +168,13 @@ impl Running {
     }
 
     /// The level that is really entered, and the variables that its row of LevelData sets.
-    pub(super) fn level_variables(&self, asked: Id, data: Option<&LevelData>) -> (Id, Variables) {
-        let (hashcodes, mut variables) = (&self.hashcodes, self.variables.clone());
+    pub(super) fn level_variables(
+        &self,
+        asked: Id,
+        chosen: &Variables,
+        data: Option<&LevelData>,
+    ) -> (Id, Variables) {
+        let (hashcodes, mut variables) = (&self.hashcodes, chosen.clone());
         let front_end = |choice: &Variables| hashcodes.id(choice.get("front-end")?);
         let to_front_end = front_end(&self.settings().defaults) == Some(asked);
         let level = front_end(&variables).filter(|_| to_front_end).unwrap_or(asked);

@@ -73,7 +73,7 @@ pub(in crate::sphinx) fn check_level(
         ];
     };
     // Whoever plays, a file that any player's load brings in is not one to preload.
-    let (_, variables) = game.level_variables(level, Some(data));
+    let (_, variables) = game.level_variables(level, &game.variables, Some(data));
     let requests = game.requests("level", &variables).into_iter();
     let mut loaded: HashSet<Id> =
         requests.filter_map(|request| game.hashcodes.id(&request.file?)).collect();
