@@ -1,8 +1,10 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use bytes::Bytes;
-use callsheet_archive::{Blob, Progress, Result};
+use callsheet_archive::{Blob, Error, ErrorKind, Progress, Result};
 
 use crate::residency::Residency;
 use crate::{Action, Done, Request, Status, Trace};
@@ -58,7 +60,13 @@ impl Loader {
         let worker = Arc::clone(&shared);
         std::thread::spawn(move || {
             for request in queue {
-                let outcome = worker.carry_out(&mut store, &request);
+                // Whoever waits for this request must hear of it, whatever the store does.
+                let outcome =
+                    catch_unwind(AssertUnwindSafe(|| worker.carry_out(&mut store, &request)));
+                let outcome = outcome.unwrap_or_else(|_| {
+                    let place = Path::new(request.file.as_deref().unwrap_or_default());
+                    Err(Error::at(place, ErrorKind::Unsupported("the code that loads it panicked")))
+                });
                 let ((status, bytes), error) = outcome
                     .map_or_else(|error| ((Status::Failed, 0), Some(error)), |done| (done, None));
                 let mut state = worker.lock();
@@ -126,17 +134,10 @@ impl Loader {
             state.reported = state.steps.len();
             progress.expect(read);
             progress.advance(read);
-            // The worker holds the only other reference, unless a store has panicked.
-            if state.steps.len() >= state.requested || Arc::strong_count(&self.shared) == 1 {
+            if state.steps.len() >= state.requested {
                 return state;
             }
-            let patience = std::time::Duration::from_millis(100);
-            state = self
-                .shared
-                .changed
-                .wait_timeout(state, patience)
-                .unwrap_or_else(PoisonError::into_inner)
-                .0;
+            state = self.shared.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
     }
 }

@@ -4,7 +4,7 @@
 use std::sync::mpsc::{Receiver, channel};
 
 use callsheet_archive::{Blob, Result};
-use callsheet_load::{Loader, Located, Plan, Status, Store};
+use callsheet_load::{Action, Loader, Located, Plan, Request, Status, Store};
 use callsheet_mount::Variables;
 
 /// Each part has as many bytes as its name has letters. `slow` waits to be let through.
@@ -56,4 +56,19 @@ fn loading_twice_is_free_and_dropping_a_file_drops_its_sections() {
         (trace.steps[3].status, trace.steps[4].status, trace.peak),
         (Status::Resident, Status::Skipped, 7)
     );
+}
+
+#[test]
+fn a_store_that_panics_fails_one_step_and_the_rest_go_on() {
+    struct Fragile;
+    impl Store for Fragile {
+        fn locate(&self, file: &str, _: Option<&str>) -> Result<Located> {
+            assert_ne!(file, "bad");
+            Ok(Located::Found(vec![0].into()))
+        }
+    }
+    let loader = Loader::new(Fragile);
+    loader.run(["bad", "good"].map(|file| Request::new("boot", Action::Load, file)), &());
+    let statuses: Vec<_> = loader.trace(&()).steps.iter().map(|step| step.status).collect();
+    assert_eq!(statuses, [Status::Failed, Status::Done]);
 }

@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
 use super::support::{
-    Edb, Field, Game, IO, LEGAL, LEVEL, MAIN, NONE, VASE, button, jump, loads, row, words,
+    Edb, Field, Game, IO, LEGAL, LEVEL, MAIN, NONE, VASE, button, jump, loads, row, shows, words,
 };
 use crate::support::{Folder, items, text};
 
@@ -230,4 +230,44 @@ fn a_further_language_uses_english_files_unless_its_pair_is_listed() {
         .change("Items", |_| Edb::new(0x01FF_FFDC))
         .change("Menu", |_| Edb::new(0x01FF_FFDD));
     assert!(boot(pair).contains("01FFFFDD"));
+}
+
+#[test]
+fn scripts_that_overlap_are_refused() {
+    let commands = vec![shows(IO, VASE); 400];
+    let edb = Edb::new(LEVEL).script(MAIN, &commands);
+    let mut bytes = (1..200).fold(edb, |edb, number| edb.script(MAIN + number, &[])).bytes();
+    // The list of scripts follows the header and one section. Each now starts a command later.
+    let address = |number: usize| 4 * (56 + 4 * number + 2);
+    let first = u32::from_le_bytes(bytes[address(0)..][..4].try_into().unwrap());
+    let step = 4 * commands[0].len();
+    for number in 1..200 {
+        let start = first + u32::try_from(number * step).unwrap();
+        bytes[address(number)..][..4].copy_from_slice(&start.to_le_bytes());
+    }
+    let folder = Folder::empty().file("a.edb", bytes);
+    folder.run("check a.edb").expect(1).says("its objects overlap");
+    folder.run("show a.edb").says("its objects overlap");
+}
+
+#[test]
+fn a_broken_script_is_named_and_the_next_is_still_checked() {
+    let scripts = |edb: Edb| {
+        edb.script(MAIN, &[vec![Field::Start(7, 2, 0)]]).script(LEGAL, &[shows(IO, VASE + 1)])
+    };
+    let game = Game::whole().change("CS", scripts).install();
+    game.run("check").expect(1).says("HT_Script_Bootup_MainScript").says("missing-object");
+}
+
+#[test]
+fn a_levels_text_section_must_exist_in_some_language() {
+    let with = |section| {
+        let text = |mut edb: Edb| {
+            edb.sections[1] = section;
+            edb
+        };
+        Game::whole().change("Text", text).install().findings("check")
+    };
+    assert_eq!(with(0x0801_000B), ["warning missing-object _bin_PC/LevelData.edb"]);
+    assert_eq!(with(0x080D_000A), crate::support::NOTHING);
 }

@@ -1,12 +1,15 @@
 //! What one EDB holds and what it uses, read without its models and textures.
 
 use callsheet_archive::{Blob, Error, Source};
-use callsheet_formats::Id;
 use callsheet_formats::enginex::edb::{Class, Edb, Header, Object, Reference};
 use callsheet_formats::enginex::hashcode;
+use callsheet_formats::{Id, Malformed};
 use foldhash::HashSet;
 
 use super::budget::Budget;
+
+/// After this many objects that cannot be read, the rest of a file is not tried.
+const MAX_BROKEN: usize = 16;
 
 pub(super) struct Scan {
     pub(super) source: Source,
@@ -17,7 +20,10 @@ pub(super) struct Scan {
     pub(super) uses: Vec<Use>,
     /// How many submaps each map has.
     pub(super) maps: Vec<(Object, usize)>,
+    /// The first fault.
     pub(super) error: Option<Error>,
+    /// The scripts and maps that cannot be read.
+    pub(super) broken: Vec<Id>,
 }
 
 /// A script or a map names an object.
@@ -29,13 +35,21 @@ pub(super) struct Use {
 impl Scan {
     pub(super) fn new(source: Source, bytes: &Blob) -> Self {
         let (sections, uses, maps) = Default::default();
-        let mut scan =
-            Self { source, header: None, objects: None, sections, uses, maps, error: None };
+        let mut scan = Self {
+            source,
+            header: None,
+            objects: None,
+            sections,
+            uses,
+            maps,
+            error: None,
+            broken: Vec::new(),
+        };
         scan.error = scan.read(bytes).err().map(|cause| Error::malformed(&scan.source, cause));
         scan
     }
 
-    fn read(&mut self, bytes: &Blob) -> Result<(), callsheet_formats::Malformed> {
+    fn read(&mut self, bytes: &Blob) -> Result<(), Malformed> {
         let header = *self.header.insert(Header::read(bytes)?);
         header.check_size(bytes.size())?;
         if header.why_unread().is_some() {
@@ -46,24 +60,31 @@ impl Scan {
         self.objects = Some(edb.objects.iter().map(|object| object.id).collect());
 
         // Entries that share an address are one object, however many there are.
-        let (mut seen, budget) = (HashSet::default(), Budget::of(&edb));
-        for &by in edb
-            .of(Class::Map)
-            .iter()
-            .chain(edb.of(Class::Script))
-            .filter(|object| seen.insert(object.address))
-        {
-            let references: Vec<Reference> = if by.class == Class::Map {
-                let map = budget.map(&by)?;
-                self.maps.push((by, map.submaps.len()));
-                map.triggers.iter().filter_map(|trigger| trigger.visual).collect()
-            } else {
-                budget.script(&by)?.references().collect()
-            };
-            let named =
-                references.into_iter().filter(|reference| hashcode(reference.object.0).is_some());
-            self.uses.extend(named.map(|reference| Use { by, reference }));
+        let (mut seen, budget, mut first) = (HashSet::default(), Budget::of(&edb), Ok(()));
+        let objects = edb.of(Class::Map).iter().chain(edb.of(Class::Script));
+        for &by in objects.filter(|object| seen.insert(object.address)) {
+            if let Err(cause) = self.read_uses(&budget, by) {
+                first = first.and(Err(cause));
+                self.broken.push(by.id);
+            }
+            if self.broken.len() == MAX_BROKEN {
+                break;
+            }
         }
+        first
+    }
+
+    fn read_uses(&mut self, budget: &Budget, by: Object) -> Result<(), Malformed> {
+        let references: Vec<Reference> = if by.class == Class::Map {
+            let map = budget.map(&by)?;
+            self.maps.push((by, map.submaps.len()));
+            map.triggers.iter().filter_map(|trigger| trigger.visual).collect()
+        } else {
+            budget.script(&by)?.references().collect()
+        };
+        let named =
+            references.into_iter().filter(|reference| hashcode(reference.object.0).is_some());
+        self.uses.extend(named.map(|reference| Use { by, reference }));
         Ok(())
     }
 

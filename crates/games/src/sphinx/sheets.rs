@@ -146,7 +146,7 @@ impl Hashcodes {
 }
 
 pub(super) const LANGUAGE_SHIFT: u32 = 17;
-const LANGUAGE_BITS: u32 = 0x7F << LANGUAGE_SHIFT;
+pub(super) const LANGUAGE_BITS: u32 = 0x7F << LANGUAGE_SHIFT;
 
 /// Writes one sheet as CSV, and says how many rows it has.
 pub(crate) fn export(

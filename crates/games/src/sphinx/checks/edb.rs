@@ -19,7 +19,9 @@ after the header, so nothing that such a file holds or uses is checked.",
 };
 
 pub(super) fn check(hashcodes: &Hashcodes, scan: &Scan) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(scan.error.as_ref().map(malformed));
+    let broken = scan.broken.iter().map(|&id| format!("{} cannot be read", hashcodes.label(id)));
+    let mut findings =
+        Vec::from_iter(scan.error.as_ref().map(|error| malformed(error).notes(broken)));
     if let Some(cause) = scan.header.and_then(|header| header.why_unread()) {
         let finding = Finding::new(
             &UNREAD_VERSION,

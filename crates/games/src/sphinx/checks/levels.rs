@@ -5,11 +5,12 @@ use callsheet_formats::enginex::edb::Class;
 use foldhash::HashSet;
 
 use super::Scans;
-use super::references::UNLISTED_REFERENCE;
+use super::references::{MISSING_OBJECT, UNLISTED_REFERENCE};
 use crate::common_codes::malformed;
 use crate::sphinx::Running;
 use crate::sphinx::level_data::LevelData;
 use crate::sphinx::scan::Scan;
+use crate::sphinx::sheets::LANGUAGE_BITS;
 
 pub(super) static NO_LEVEL_DATA: Code = Code {
     name: "no-level-data",
@@ -51,7 +52,12 @@ pub(super) fn check(game: &Running, scans: &Scans) -> Vec<Finding> {
     let levels = scans.all.iter().filter(|(listed, scan)| {
         !scan.maps.is_empty() && (is_table_the_mods || game.is_concern(listed.entry().id))
     });
-    levels.flat_map(|(listed, scan)| check_level(game, &data, listed.entry().id, scan)).collect()
+    let text = game.hashcodes.id("HT_File_Text").and_then(|file| scans.get(file));
+    let check = |level: Id, scan| {
+        let lack = text.and_then(|text| missing_text(game, &data, level, text));
+        check_level(game, &data, level, scan).into_iter().chain(lack)
+    };
+    levels.flat_map(|(listed, scan)| check(listed.entry().id, scan)).collect()
 }
 
 pub(in crate::sphinx) fn check_level(
@@ -152,4 +158,25 @@ fn unlisted_preloads(game: &Running, data: &LevelData, level: Id, row: &[u32]) -
         .filter(is_unlisted)
         .map(describe)
         .collect()
+}
+
+/// A level's text section, if the text file has it in no language.
+fn missing_text(game: &Running, data: &LevelData, level: Id, text: &Scan) -> Option<Finding> {
+    let section = data.hashcode(data.row(level)?, "text-section")?;
+    let is_there =
+        text.sections.iter().any(|own| own.0 & !LANGUAGE_BITS == section.0 & !LANGUAGE_BITS);
+    (text.objects.is_some() && !is_there).then(|| {
+        let (section, level) = (game.hashcodes.name(section), game.describe_file(level));
+        let message = format!(
+            "{} gives {level} the text of {section}, which {} does not have",
+            data.source, text.source
+        );
+        Finding::new(
+            &MISSING_OBJECT,
+            Severity::Warning,
+            Place::file(&data.source).member(&level),
+            message,
+        )
+        .fix(Fix::new("export the text with that section, or name another in the level's row"))
+    })
 }
