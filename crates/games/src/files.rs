@@ -20,6 +20,8 @@ enum Kind {
     Filelist,
     Header,
     TableDef,
+    /// A CSV file, or a table that a Table Def lists.
+    Table(TableFormat),
     Other,
 }
 
@@ -59,8 +61,11 @@ impl<'a> File<'a> {
             extension if edb::Header::is_one(&start) || extension == "edb" => Kind::Edb,
             _ if Filelist::is_one(start, bytes.size()) || name == "filelist.bin" => Kind::Filelist,
             "h" => Kind::Header,
-            "def" if hcge::listed_format(&location.path).is_none() => Kind::TableDef,
-            _ => Kind::Other,
+            extension => match hcge::listed_format(&location.path) {
+                Some(format) => Kind::Table(format),
+                None if extension == "def" => Kind::TableDef,
+                None => Kind::Other,
+            },
         };
         Ok(Self { location, opener, labels, bytes, kind })
     }
@@ -83,10 +88,10 @@ impl<'a> File<'a> {
             ),
             Kind::Header => ("1 file".into(), sphinx::checks::check_header(&source, &self.bytes)?),
             Kind::TableDef => hcge::check_def(root, self.location),
-            Kind::Other => match hcge::listed_format(&self.location.path) {
-                Some(format) => ("1 table".into(), hcge::check_table(&source, &self.bytes, format)),
-                None => westwood::checks::check_file(self.location, self.opener, progress)?,
-            },
+            Kind::Table(format) => {
+                ("1 table".into(), hcge::check_table(&source, &self.bytes, format))
+            }
+            Kind::Other => westwood::checks::check_file(self.location, self.opener, progress)?,
         };
         sort_worst_first(&mut findings);
         Ok(Report { profile: None, checked, findings })
@@ -95,10 +100,9 @@ impl<'a> File<'a> {
     /// What it holds. `root` is as for [`Self::check`], and `format` is that of a lone table.
     pub fn show(&self, root: &Path, format: Option<TableFormat>) -> Result<Value> {
         let source = self.location.full_source();
-        match (&self.kind, format.or_else(|| hcge::listed_format(&self.location.path))) {
-            (Kind::Other | Kind::TableDef, Some(format)) => {
-                hcge::show_table(&source, &self.bytes, format)
-            }
+        match (&self.kind, format) {
+            (Kind::Other | Kind::TableDef | Kind::Table(_), Some(format))
+            | (&Kind::Table(format), None) => hcge::show_table(&source, &self.bytes, format),
             (Kind::Edb, _) => sphinx::show::edb(&self.hashcodes()?, &source, &self.bytes),
             (Kind::Filelist, _) => Ok(sphinx::show::filelist(
                 &self.hashcodes()?,
@@ -142,10 +146,8 @@ impl<'a> File<'a> {
                 options,
             );
         }
-        let from = options
-            .from
-            .or_else(|| hcge::listed_format(&self.location.path))
-            .ok_or(Error::UnknownFormat(source.clone()))?;
+        let own = if let Kind::Table(format) = self.kind { Some(format) } else { None };
+        let from = options.from.or(own).ok_or(Error::UnknownFormat(source.clone()))?;
         let to = options.to.or(listed).ok_or(Error::UnknownFormat(output.into()))?;
         hcge::convert((&source, &self.bytes, from), (output, to), options.overwrite, progress)
     }

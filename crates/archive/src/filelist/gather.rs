@@ -18,10 +18,12 @@ pub(super) type Gathered = Vec<(String, PathBuf)>;
 /// Every file of a folder. One that has a `sphinx` folder stands for the drive, as an extraction
 /// leaves it; any other stands for the platform's own folder.
 pub(super) fn from_folder(folder: &Path, output: &Path, platform: &str) -> Result<Gathered> {
-    let is_drive =
-        find_any_case(folder, "sphinx".as_ref()).is_some_and(|name| folder.join(name).is_dir());
-    let prefix = if is_drive { r"x:\".into() } else { binary_prefix(platform) };
+    let prefix = if is_drive(folder) { r"x:\".into() } else { binary_prefix(platform) };
     with_prefix(folder, output, &prefix)
+}
+
+fn is_drive(folder: &Path) -> bool {
+    find_any_case(folder, "sphinx".as_ref()).is_some_and(|name| folder.join(name).is_dir())
 }
 
 /// Every file of a folder, listed under a prefix.
@@ -52,11 +54,12 @@ pub(super) fn with_prefix(folder: &Path, output: &Path, prefix: &str) -> Result<
 pub(super) fn from_manifest(path: &Path, output: &Path, platform: &str) -> Result<Gathered> {
     let text = Blob::open(path, path.into())?.to_text(WINDOWS_1252)?;
     let own = std::path::absolute(folder_of(path)).map_err(|cause| Error::at(path, cause))?;
-    let has_sphinx = |folder: &&Path| {
-        find_any_case(folder, "sphinx".as_ref()).is_some_and(|name| folder.join(name).is_dir())
-    };
-    let present =
-        from_folder(own.ancestors().take(4).find(has_sphinx).unwrap_or(&own), output, platform)?;
+
+    let present = from_folder(
+        own.ancestors().take(4).find(|folder| is_drive(folder)).unwrap_or(&own),
+        output,
+        platform,
+    )?;
     let by_path: HashMap<&String, &PathBuf> =
         present.iter().map(|(listed, file)| (listed, file)).collect();
 

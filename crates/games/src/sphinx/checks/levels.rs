@@ -137,27 +137,24 @@ pub(in crate::sphinx) fn check_level(
     findings
 }
 
+/// A level's row names something that is not there.
+fn bad_row(code: &'static Code, data: &LevelData, level: &str, fault: &str, fix: &str) -> Finding {
+    let (place, message) =
+        (Place::file(&data.source).member(level), format!("{} {fault}", data.source));
+    Finding::new(code, Severity::Warning, place, message).fix(Fix::new(fix))
+}
+
 fn unlisted_preloads(game: &Running, data: &LevelData, level: Id, row: &[u32]) -> Vec<Finding> {
     let is_unlisted =
         |file: &Id| !game.stack.installation().is_partial() && game.stack.find_id(*file).is_none();
     let describe = |file| {
         let [file, level] = [file, level].map(|id| game.describe_file(id));
-        let message =
-            format!("{} preloads {file} for {level}, but no Filelist has it", data.source);
-        Finding::new(
-            &UNLISTED_REFERENCE,
-            Severity::Warning,
-            Place::file(&data.source).member(&level),
-            message,
-        )
-        .fix(Fix::new("list that file, or take it out of the level's row"))
+        let fault = format!("preloads {file} for {level}, but no Filelist has it");
+        let fix = "list that file, or take it out of the level's row";
+        bad_row(&UNLISTED_REFERENCE, data, &level, &fault, fix)
     };
-    ["io-file", "cs-file"]
-        .into_iter()
-        .filter_map(|column| data.hashcode(row, column))
-        .filter(is_unlisted)
-        .map(describe)
-        .collect()
+    let files = ["io-file", "cs-file"].into_iter().filter_map(|column| data.hashcode(row, column));
+    files.filter(is_unlisted).map(describe).collect()
 }
 
 /// A level's text section, if the text file has it in no language.
@@ -167,16 +164,9 @@ fn missing_text(game: &Running, data: &LevelData, level: Id, text: &Scan) -> Opt
         text.sections.iter().any(|own| own.0 & !LANGUAGE_BITS == section.0 & !LANGUAGE_BITS);
     (text.objects.is_some() && !is_there).then(|| {
         let (section, level) = (game.hashcodes.name(section), game.describe_file(level));
-        let message = format!(
-            "{} gives {level} the text of {section}, which {} does not have",
-            data.source, text.source
-        );
-        Finding::new(
-            &MISSING_OBJECT,
-            Severity::Warning,
-            Place::file(&data.source).member(&level),
-            message,
-        )
-        .fix(Fix::new("export the text with that section, or name another in the level's row"))
+        let fault =
+            format!("gives {level} the text of {section}, which {} does not have", text.source);
+        let fix = "export the text with that section, or name another in the level's row";
+        bad_row(&MISSING_OBJECT, data, &level, &fault, fix)
     })
 }

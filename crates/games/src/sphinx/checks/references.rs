@@ -10,15 +10,15 @@ use crate::sphinx::scan::Use;
 
 pub(super) static MISSING_OBJECT: Code = Code {
     name: "missing-object",
-    summary: "A script or a trigger uses an object that its file does not have.",
+    summary: "A script, a trigger or LevelData names something that its file does not have.",
     explanation: "\
 The object resolves to nothing, so it is not shown. Usually the file that should hold it was exported
-without it, or a mod replaces that file with an older one.",
+without it, or a mod replaces that file with an older one. For LevelData it is a level's text section.",
 };
 
 pub(super) static UNLISTED_REFERENCE: Code = Code {
     name: "unlisted-reference",
-    summary: "A script or a trigger uses a file that no Filelist has.",
+    summary: "A script, a trigger or LevelData names a file that no Filelist has.",
     explanation: "\
 The game cannot load the file, so what it should hold is not shown. With `--mod-only`, such a file
 is taken to be the base game's.",
