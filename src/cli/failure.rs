@@ -61,6 +61,9 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
         ErrorKind::OutsideData | ErrorKind::RepeatedId | ErrorKind::DataSize { .. } => {
             "nothing was changed; `callsheet check` it, and `callsheet repair` it first"
         }
+        ErrorKind::Malformed(_) if error.place().path.to_lowercase().ends_with("filelist.bin") => {
+            "for a mod, move the damaged list away, and `callsheet build` makes a new one"
+        }
         ErrorKind::Index(IndexError::LfsPointer) => "fetch the real file with `git lfs pull`",
         _ => return None,
     })

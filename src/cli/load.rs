@@ -69,9 +69,12 @@ fn render(output: &mut Output, load: &Load, all: bool) -> io::Result<()> {
     output.line("")?;
     load.findings.iter().try_for_each(|finding| output.finding(finding))?;
     let resident: u64 = load.trace.resident.iter().map(|part| part.bytes).sum();
-    let panics = count(load.trace.panic_loads().count(), "panic load");
+    let panics = match load.trace.panic_loads().count() {
+        0 => String::new(),
+        panics => format!("; {}", count(panics, "panic load")),
+    };
     output.line(format!(
-        "{} in memory, {} at the peak; {panics}.",
+        "{} in memory, {} at the peak{panics}.",
         count(resident, "byte"),
         load.trace.peak
     ))

@@ -8,7 +8,7 @@ use callsheet::findings::wording::{count, some_of};
 use callsheet::formats::enginex::filelist::Version;
 
 use super::context::output_file;
-use super::output::{CAUTION, tell};
+use super::output::{CAUTION, STRONG, tell};
 use super::progress::Bar;
 use super::{Context, Status};
 
@@ -76,6 +76,7 @@ impl Args {
                 !(encrypt || digest || no_names),
                 "a Filelist has no encryption, digest or name database"
             );
+            let is_loose = list.loose;
             let written =
                 filelist::pack(&input, &output, &list.options(force), &Bar::new("Packing"))?;
             context.answer(&written, |output, written| {
@@ -85,6 +86,13 @@ impl Args {
                     written.archive
                 ))
             })?;
+            if is_loose {
+                tell(
+                    STRONG,
+                    "hint",
+                    "a loose list belongs in BuildData, in the folder that holds its files",
+                );
+            }
             return Ok(Status::Fine);
         }
         ensure!(

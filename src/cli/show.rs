@@ -25,7 +25,7 @@ impl Args {
         let shown = File::open(&location, &opener, context.labels())?
             .show(context.folder(), self.format)?;
         context.answer(&shown, |output, shown| render(output, shown, ""))?;
-        Ok(Status::Fine)
+        Ok(Status::bad_if(shown["errors"].get(0).is_some()))
     }
 }
 

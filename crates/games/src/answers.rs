@@ -6,7 +6,7 @@ use callsheet_load::Trace;
 use callsheet_mount::{ReadMode, Reason};
 use serde::Serialize;
 
-use crate::Choice;
+use crate::{Choice, FixedRule};
 
 /// Everything that is wrong.
 #[derive(Debug, Clone, Serialize)]
@@ -161,6 +161,8 @@ pub struct Load {
     /// The steps, and what is in memory.
     #[serde(flatten)]
     pub trace: Trace,
+    /// What the game's code fixes for the level.
+    pub rules: Vec<FixedRule>,
     /// What went wrong, worst first.
     pub findings: Vec<Finding>,
 }

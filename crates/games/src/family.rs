@@ -6,7 +6,15 @@ use callsheet_load::Trace;
 use callsheet_mount::{ReadMode, Stack, Variables};
 
 use crate::answers::{Mention, Mounted, Mounts, Why};
-use crate::{Choice, Error, Result, Situation};
+use crate::{Choice, Error, FixedRule, Result, Situation};
+
+/// What came of a load.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    pub(crate) trace: Trace,
+    pub(crate) rules: Vec<FixedRule>,
+    pub(crate) findings: Vec<Finding>,
+}
 
 /// A game of one family, in a situation.
 pub(crate) trait Family: std::fmt::Debug + Send + Sync {
@@ -27,7 +35,7 @@ pub(crate) trait Family: std::fmt::Debug + Send + Sync {
     /// What was checked, in words, and the findings.
     fn check(&self, progress: &dyn Progress) -> (String, Vec<Finding>);
 
-    fn load(&self, _progress: &dyn Progress) -> Result<(Trace, Vec<Finding>)> {
+    fn load(&self, _progress: &dyn Progress) -> Result<Loaded> {
         Err(Error::NotForThisGame("load"))
     }
 

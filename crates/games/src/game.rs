@@ -6,7 +6,7 @@ use callsheet_mount::{FileSystem, ReadMode, Stack, Variables};
 
 use crate::answers::{Found, Load, Mounts, Report, Why};
 use crate::common_codes::{MALFORMED_FILE, OVER_BUDGET, over_budget};
-use crate::family::Family;
+use crate::family::{Family, Loaded};
 use crate::{Choice, Profile, Result, Situation, hcge, sphinx, westwood};
 
 /// How a game folder is read.
@@ -101,13 +101,14 @@ impl Game {
 
     /// Boots, or loads the situation's level, really reading each file. `budget` is in bytes.
     pub fn load(&self, budget: Option<u64>, progress: &dyn Progress) -> Result<Load> {
-        let (trace, mut findings) = self.family.load(progress)?;
+        let Loaded { trace, rules, mut findings } = self.family.load(progress)?;
         findings.extend(budget.and_then(|budget| over_budget(&trace, budget)));
         sort_worst_first(&mut findings);
         Ok(Load {
             profile: self.choice.clone(),
             situation: self.family.describe(),
             trace,
+            rules,
             findings,
         })
     }

@@ -38,4 +38,4 @@ pub use files::{ConvertOptions, File};
 pub use game::{Game, Options, codes};
 pub use profile::{MixProfile, Profile};
 pub use situation::Situation;
-pub use sphinx::Hashcodes;
+pub use sphinx::{FixedRule, Hashcodes};

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::mpsc::{Sender, channel};
@@ -31,7 +32,7 @@ pub enum Located {
     NoSection,
 }
 
-/// Carries out requests in order, on a thread that ends when the loader is dropped.
+/// Carries out requests one at a time and in order, as off a disc, on a thread that ends when the loader is dropped.
 #[derive(Debug)]
 pub struct Loader {
     requests: Sender<Request>,
@@ -49,8 +50,10 @@ struct State {
     residency: Residency,
     steps: Vec<Done>,
     requested: usize,
-    /// How many steps a [`Progress`] has heard of.
-    reported: usize,
+    /// The bytes that were found, and those that were read, since a [`Progress`] last heard.
+    unreported: (u64, u64),
+    /// The last request to load each part, unless it has been dropped since.
+    planned: BTreeMap<String, BTreeMap<Option<String>, usize>>,
 }
 
 impl Loader {
@@ -83,11 +86,30 @@ impl Loader {
         for request in requests {
             let blocks =
                 !request.background && !request.is_skipped && request.action != Action::Note;
-            self.shared.lock().requested += usize::from(self.requests.send(request).is_ok());
+            let number = self.send(request);
             if blocks {
-                drop(self.wait(progress));
+                drop(self.wait(number + 1, progress));
             }
         }
+    }
+
+    /// Returns the request's position in the trace.
+    fn send(&self, request: Request) -> usize {
+        let mut state = self.shared.lock();
+        let number = state.requested;
+        if let Some(file) = request.file.as_ref().filter(|_| !request.is_skipped) {
+            let parts = state.planned.entry(file.clone()).or_default();
+            match (request.action, &request.section) {
+                (Action::Load | Action::PanicLoad, section) => {
+                    parts.insert(section.clone(), number);
+                }
+                (Action::Unload, None) => parts.clear(),
+                (Action::Unload, section) => drop(parts.remove(section)),
+                _ => {}
+            }
+        }
+        state.requested += usize::from(self.requests.send(request).is_ok());
+        number
     }
 
     /// How many requests are done, and how many were made. A loading screen ends when they are equal.
@@ -103,21 +125,27 @@ impl Loader {
 
     /// A part's bytes. If no request so far loads it, it is loaded now, as a panic load.
     pub fn get(&self, file: &str, section: Option<&str>) -> Option<Bytes> {
-        self.resident(file, section)
-            .or_else(|| self.wait(&()).residency.get(file, section))
-            .or_else(|| {
-                let request = Request {
-                    section: section.map(String::from),
-                    ..Request::new("play", Action::PanicLoad, file)
-                };
-                self.run([request], &());
-                self.resident(file, section)
-            })
+        let request = Request::new("play", Action::PanicLoad, file);
+        self.need(Request { section: section.map(String::from), ..request })
+    }
+
+    /// The same, with the request to make in that case. It waits for no later request than its part's.
+    pub fn need(&self, request: Request) -> Option<Bytes> {
+        let (file, section) = (request.file.clone()?, request.section.clone());
+        let planned = self.shared.lock().planned(&file, section.as_deref());
+        let number = planned.unwrap_or_else(|| self.send(request));
+        self.wait(number + 1, &()).residency.get(&file, section.as_deref())
+    }
+
+    /// Why the last attempt to load a part failed, if it is there and could not be read.
+    pub fn failure(&self, file: &str, section: Option<&str>) -> Option<Error> {
+        let state = self.shared.lock();
+        state.steps.get(state.planned(file, section)?)?.error.clone()
     }
 
     /// Waits for every request, and says what has happened.
     pub fn trace(&self, progress: &dyn Progress) -> Trace {
-        let state = self.wait(progress);
+        let state = self.wait(usize::MAX, progress);
         Trace {
             steps: state.steps.clone(),
             resident: state.residency.parts(),
@@ -125,20 +153,28 @@ impl Loader {
         }
     }
 
-    fn wait(&self, progress: &dyn Progress) -> MutexGuard<'_, State> {
+    /// Waits until `count` requests are done, or all of them.
+    fn wait(&self, count: usize, progress: &dyn Progress) -> MutexGuard<'_, State> {
         let mut state = self.shared.lock();
         loop {
-            let is_read = |step: &&Done| step.request.action == Action::Load;
-            let read =
-                state.steps[state.reported..].iter().filter(is_read).map(|step| step.bytes).sum();
-            state.reported = state.steps.len();
-            progress.expect(read);
-            progress.advance(read);
-            if state.steps.len() >= state.requested {
+            let (found, read) = std::mem::take(&mut state.unreported);
+            if found + read > 0 {
+                drop(state);
+                progress.expect(found);
+                progress.advance(read);
+                state = self.shared.lock();
+            } else if state.steps.len() >= count.min(state.requested) {
                 return state;
+            } else {
+                state = self.shared.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
             }
-            state = self.shared.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
         }
+    }
+}
+
+impl State {
+    fn planned(&self, file: &str, section: Option<&str>) -> Option<usize> {
+        self.planned.get(file)?.get(&section.map(String::from)).copied()
     }
 }
 
@@ -170,10 +206,13 @@ impl Shared {
             (_, Some(_)) => (Status::Resident, 0),
             (_, None) => match store.locate(file, section)? {
                 Located::Found(blob) => {
-                    let bytes = blob.into_bytes()?;
-                    let done = (Status::Done, size(&bytes));
-                    self.lock().residency.insert(file, section, bytes);
-                    done
+                    let found = blob.size();
+                    self.lock().unreported.0 += found;
+                    self.changed.notify_all();
+                    let (bytes, mut state) = (blob.into_bytes(), self.lock());
+                    state.unreported.1 += found;
+                    state.residency.insert(file, section, bytes?);
+                    (Status::Done, found)
                 }
                 Located::NoSection if request.optional => (Status::Skipped, 0),
                 Located::NoSection | Located::NoFile => (Status::Missing, 0),

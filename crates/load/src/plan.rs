@@ -82,6 +82,11 @@ impl Request {
         Self { phase: phase.into(), action, file: Some(file.into()), ..Self::default() }
     }
 
+    /// A line of the trace about something that the game does apart from loading.
+    pub fn remark(phase: &str, note: String) -> Self {
+        Self { phase: phase.into(), action: Action::Note, ..Self::default() }.note(note)
+    }
+
     /// Adds what to say about it.
     pub fn note(self, note: impl Into<String>) -> Self {
         Self { note: Some(note.into()), ..self }

@@ -15,6 +15,22 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// Gives other names to the files and sections for which `label` has one.
+    pub fn relabel(&mut self, label: impl Fn(&str) -> Option<String>) {
+        let requests = self.steps.iter_mut().map(|step| &mut step.request);
+        let asked =
+            requests.flat_map(|request| request.file.iter_mut().chain(&mut request.section));
+        let held = self
+            .resident
+            .iter_mut()
+            .flat_map(|part| [&mut part.file].into_iter().chain(&mut part.section));
+        for name in asked.chain(held) {
+            if let Some(other) = label(name) {
+                *name = other;
+            }
+        }
+    }
+
     /// What was used without having been planned.
     pub fn panic_loads(&self) -> impl Iterator<Item = &Done> {
         self.steps.iter().filter(|step| step.request.action == Action::PanicLoad)

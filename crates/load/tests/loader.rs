@@ -72,3 +72,15 @@ fn a_store_that_panics_fails_one_step_and_the_rest_go_on() {
     let statuses: Vec<_> = loader.trace(&()).steps.iter().map(|step| step.status).collect();
     assert_eq!(statuses, [Status::Failed, Status::Done]);
 }
+
+#[test]
+fn a_part_is_had_without_waiting_for_later_requests_and_is_a_panic_once_dropped() {
+    let (gate, waiting) = channel();
+    let loader = Loader::new(Named(waiting));
+    run(&loader, "{ file = 'first', background = true }, { file = 'slow', background = true }");
+    assert_eq!(loader.get("first", None).unwrap(), "first");
+    gate.send(()).unwrap();
+    run(&loader, "{ action = 'unload', file = 'first', background = true }");
+    assert_eq!(loader.get("first", None).unwrap(), "first");
+    assert_eq!(loader.trace(&()).panic_loads().count(), 1);
+}

@@ -1,6 +1,6 @@
 //! The boot and a level's load, against sequences written out from the wiki's tables.
 
-use super::support::{Edb, Game, IO, LEVEL, VASE, loads, row};
+use super::support::{Edb, Field, Game, IO, LEGAL, LEVEL, MAIN, VASE, loads, row};
 use crate::support::{items, text};
 
 /// The language, the ending of its own files, and its font's subfile.
@@ -139,6 +139,7 @@ fn sound_and_music_follow_the_row_the_trigger_and_the_fallback() {
         .says("MFX_Danger1, HashCode Not Found (0x1BE00002) and MFX_Danger3")
         .says("soundbank SB_Canals");
     game.ok("load --level level --set soundbank=SB_Other").says("soundbank SB_Other");
+    game.run("load --level level --set soundbank=SB_Otter").expect(2);
     let silent = game
         .ok("load --level HT_File_Map_mu_eye")
         .says("MFX_Danger1, MFX_Danger2 and MFX_Danger3")
@@ -190,8 +191,19 @@ fn the_fixed_rules_depend_on_the_level_and_the_language() {
         assert_eq!(heard, [cage, gears, !gears]);
     }
     game.ok("load --level level --language korean")
-        .says("own pickups file, HT_File_O01_PickUps_Korean");
+        .says("forced to come from HT_File_O01_PickUps_Korean");
     game.ok("find HT_Script_HudScript_PauseMenuConfirmation").says("is forced to come from");
+    game.ok("find HT_Script_HudScript_PauseMenu_Options").says("switched off");
+    game.ok("why HT_File_Map_mu_eye").says("SFX_SPEC_MECH_GEARS2");
+    assert_eq!(
+        game.json("load --level level --language french")["rules"],
+        serde_json::json!([
+            { "rule": "forced-file", "script": "HT_Script_HudScript_PauseMenuConfirmation", "file": "HT_File_O01_PickUps_French" },
+            { "rule": "sound", "trigger": "Pickupable", "on": "falls", "sound": "SFX_GEN_DROP_OBJECT" },
+            { "rule": "sound", "trigger": "PathTrigger", "on": "moves with its sound on", "sound": "SFX_SPEC_STONE_SCRAPE" },
+            { "rule": "submap-limit", "most": 128 },
+        ])
+    );
 }
 
 #[test]
@@ -233,4 +245,25 @@ fn a_mods_list_comes_first() {
         .says("Albert/hashcodes.h:2")
         .says("_bin_PC/Level.edb")
         .says("the io-file in the row of Level.edb");
+}
+
+#[test]
+fn an_object_in_a_section_that_is_not_loaded_is_a_panic_load_of_that_section() {
+    let whole = Game::whole().change("IO", |edb| Edb { sections: vec![0x0800_0007], ..edb });
+    // The vase's entry follows the header's 51 words and two sections of five.
+    let mut moved = whole.0["IO"].bytes();
+    moved[4 * (51 + 10) + 4] = 1;
+    let answer = whole.install().file("_bin_PC/IO.edb", moved).json("load --level level");
+    let panics = items(&answer["steps"]).filter(|step| step["action"] == "panic-load");
+    let panics: Vec<_> = panics.map(|step| (text(&step["file"]), text(&step["section"]))).collect();
+    assert_eq!(panics, [("HT_File_IO", "HT_SubFile_File07")]);
+}
+
+#[test]
+fn a_broken_script_is_named_by_its_label_and_hides_no_other() {
+    let broken = Edb::new(IO).script(MAIN, &[vec![Field::Start(6, 2, 0)]]).script(LEGAL, &[]);
+    let folder = Game::whole().install().file("broken.edb", broken.bytes());
+    let answer = folder.run("show broken.edb --json").expect(1).json();
+    assert_eq!(answer["scripts"][0]["script"], "HT_Script_Bootup_LegalScreen");
+    assert!(text(&answer["errors"][0]["error"]).contains("HT_Script_Bootup_MainScript"));
 }

@@ -250,9 +250,10 @@ impl Game {
     /// Installs it as on PC, with a header that names the level's files.
     pub(crate) fn install(&self) -> Folder {
         let header = "#define HT_File_Level 0x01000400\r\n#define HT_File_IO\t0x01000401\r\n#define HT_File_CS 0x01000402 // scenes\r\n";
-        let folder = Folder::empty()
-            .file("Albert/hashcodes.h", header)
-            .file("Sonix/SFX_Defines.h", "#define SFXLanguage_Two 2\n#define SB_Canals 2");
+        let folder = Folder::empty().file("Albert/hashcodes.h", header).file(
+            "Sonix/SFX_Defines.h",
+            "#define SFXLanguage_Two 2\n#define SB_Canals 2\n#define SB_Other 3",
+        );
         let folder = self.0.iter().fold(folder, |folder, (name, edb)| {
             folder.file(&format!("_bin_PC/{name}.edb"), edb.bytes())
         });

@@ -4,14 +4,14 @@ use callsheet_archive::Progress;
 use callsheet_archive::filelist::Filelists;
 use callsheet_findings::Finding;
 use callsheet_findings::wording::count;
-use callsheet_load::Trace;
+
 use callsheet_mount::{Folder, Installation, Loose, ReadMode, Rules, Stack, Variables};
 use serde::Deserialize;
 
 use super::def_file::DefFile;
 use super::{Tables, check};
 use crate::answers::{Considered, Why};
-use crate::family::Family;
+use crate::family::{Family, Loaded};
 use crate::{Choice, Error, Options, Result, Situation};
 
 /// How deep below the game's folder a zone may be.
@@ -56,6 +56,26 @@ impl Running {
         game.set_situation(options.situation).map(|()| game)
     }
 
+    /// The game's folder and those below it, nearest first.
+    fn folders(&self) -> Vec<Folder> {
+        let below =
+            |folders: &Vec<Folder>| Some(folders.iter().flat_map(Folder::folders).collect());
+        std::iter::successors(Some(vec![self.root.clone()]), below)
+            .take(ZONE_DEPTH + 1)
+            .flatten()
+            .collect()
+    }
+
+    /// A zone's path. Its folder's name will do, if no other folder has it.
+    fn zone(&self, name: &str) -> String {
+        if self.root.find(name.as_ref()).is_some() {
+            return name.into();
+        }
+        let mut named = self.folders();
+        named.retain(|folder| folder.source.name().eq_ignore_ascii_case(name));
+        if let [only] = &named[..] { only.source.to_string() } else { name.into() }
+    }
+
     fn check_folders(&self, folders: &[Folder]) -> (String, Vec<Finding>) {
         let defs = folders.iter().filter_map(|folder| folder.find_file(&self.settings.def));
         let results: Vec<_> =
@@ -76,7 +96,7 @@ impl Family for Running {
         let zones = self
             .variables(&situation)?
             .get("level")
-            .map(|zones| zones.split(',').map(String::from).collect());
+            .map(|zones| zones.split(',').map(|name| self.zone(name.trim())).collect());
         self.zones = zones.unwrap_or_default();
         Ok(())
     }
@@ -118,14 +138,10 @@ impl Family for Running {
     }
 
     fn check(&self, _: &dyn Progress) -> (String, Vec<Finding>) {
-        let below =
-            |folders: &Vec<Folder>| Some(folders.iter().flat_map(Folder::folders).collect());
-        let levels =
-            std::iter::successors(Some(vec![self.root.clone()]), below).take(ZONE_DEPTH + 1);
-        self.check_folders(&levels.flatten().collect::<Vec<_>>())
+        self.check_folders(&self.folders())
     }
 
-    fn load(&self, progress: &dyn Progress) -> Result<(Trace, Vec<Finding>)> {
+    fn load(&self, progress: &dyn Progress) -> Result<Loaded> {
         let mut tables = Tables::new(self.stack.clone(), &self.settings.def, progress)?;
         self.zones.iter().try_for_each(|zone| tables.enter_zone(zone, progress))?;
         let mut folders = vec![self.root.clone()];
@@ -134,6 +150,10 @@ impl Family for Running {
                 folders.push(zone);
             }
         }
-        Ok((tables.trace(), self.check_folders(&folders).1))
+        Ok(Loaded {
+            trace: tables.trace(),
+            findings: self.check_folders(&folders).1,
+            ..Loaded::default()
+        })
     }
 }

@@ -91,7 +91,10 @@ impl Tables {
             let note = format!("table {number}, of type {}", table.kind.number());
             self.loader.run([Request::new(phase, Action::Load, &path).note(note)], progress);
             let bytes = self.loader.resident(&path, None).ok_or_else(|| {
-                Error::new(file.place(table).member(&table.path), ErrorKind::NotFound)
+                let failure = self.loader.failure(&path, None);
+                failure.unwrap_or_else(|| {
+                    Error::new(file.place(table).member(&table.path), ErrorKind::NotFound)
+                })
             });
             loaded.push(Loaded {
                 values: bytes.and_then(|bytes| in_place(&path.as_str().into(), bytes, table.kind)),

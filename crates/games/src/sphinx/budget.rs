@@ -18,9 +18,13 @@ impl<'a> Budget<'a> {
         Self { edb, left: Cell::new(edb.header.data_size.into()) }
     }
 
+    pub(super) fn is_spent(&self) -> bool {
+        self.left.get() == 0
+    }
+
     pub(super) fn spend(&self, object: &Object, amount: usize) -> Result<(), Malformed> {
         self.left.set(self.left.get().saturating_sub(amount as u64));
-        if self.left.get() == 0 {
+        if self.is_spent() {
             let cause = "its objects overlap: they come to more than the file's size".into();
             return Err(Malformed { offset: object.address.into(), cause });
         }

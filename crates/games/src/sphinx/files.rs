@@ -7,6 +7,9 @@ use callsheet_formats::enginex::edb::Edb;
 use callsheet_formats::enginex::filelist::Entry;
 use callsheet_mount::{Mount, Stack};
 
+use super::Hashcodes;
+use super::scan::Scan;
+
 /// An entry of a mounted list.
 #[derive(Clone, Copy)]
 pub(super) struct Listed<'a> {
@@ -35,6 +38,11 @@ impl<'a> Listed<'a> {
 
     pub(super) fn contents(self) -> Result<Blob> {
         self.list.contents(self.position)
+    }
+
+    /// `None` if the file is not there.
+    pub(super) fn scan(self, hashcodes: &Hashcodes) -> Option<Scan> {
+        Some(Scan::new(hashcodes, self.source(), &self.contents().ok()?))
     }
 
     pub(super) fn edb(self) -> Result<Edb<Blob>> {

@@ -78,11 +78,7 @@ impl Running {
 
     /// What the game's own code does with a hashcode, in any situation.
     pub(super) fn hardcoded(&self, id: Id) -> Vec<Mention> {
-        let is_it = |label: &str| {
-            label
-                .split([' ', ','])
-                .any(|word| word.contains('_') && self.hashcodes.id(word) == Some(id))
-        };
+        let is_it = |label: &str| self.hashcodes.id(label) == Some(id);
         let mut details = Vec::new();
         for variables in self.every_choice() {
             for (name, plan) in &self.plans {
@@ -100,29 +96,14 @@ impl Running {
                     {
                         details.push(format!("the game loads it in its {name} phase"));
                     }
-                    details.extend(texts(&step.note).into_iter().filter(|note| is_it(note)));
                 }
             }
+            details.extend(self.rules_about(id, &variables));
             for (file, _) in
                 self.required_objects(&variables).into_iter().filter(|(_, object)| *object == id)
             {
                 details.push(format!("the game asks {} for it", self.hashcodes.name(file)));
             }
-        }
-        for (name, _) in self
-            .settings()
-            .levels
-            .iter()
-            .filter(|(_, levels)| levels.iter().any(|level| is_it(level)))
-        {
-            let special = self.requests("rules", &self.variables.clone().with(name, "yes"));
-            let usual = self.requests("rules", &self.variables);
-            details.extend(
-                special
-                    .into_iter()
-                    .filter(|rule| !usual.contains(rule))
-                    .filter_map(|rule| Some(format!("in this level, {}", rule.note?))),
-            );
         }
         if self.settings().combat_music.iter().any(|music| is_it(music)) {
             details.push("it is the combat music where LevelData gives none".into());

@@ -1,9 +1,9 @@
 use std::path::Path;
 
 use callsheet_archive::{Blob, Source};
-use callsheet_formats::Id;
 use callsheet_formats::enginex::defines::Header;
 use callsheet_formats::text::WINDOWS_1252;
+use callsheet_formats::{Id, Malformed};
 use callsheet_load::Labels;
 use callsheet_mount::Folder;
 use walkdir::WalkDir;
@@ -15,7 +15,7 @@ use crate::{Error, Profile, Result};
 const FALLBACK: &str = "HashCode Not Found";
 
 pub(super) const BASE_SECTION: Id = Id(0x0800_0000);
-const TEXT_SECTIONS: u32 = 0x0801_0000;
+pub(super) const TEXT_SECTIONS: u32 = 0x0801_0000;
 
 /// The labels of EngineX hashcodes: those that are written into the game, and those of header files.
 #[derive(Debug)]
@@ -100,11 +100,24 @@ impl Hashcodes {
         Ok(())
     }
 
-    /// The id of a label or a number, or of what [`Self::name`] gives.
+    /// The id of a label or a number.
     pub fn id(&self, label: &str) -> Option<Id> {
-        self.labels.id(label
-            .strip_prefix(FALLBACK)
-            .map_or(label, |rest| rest.trim_matches([' ', '(', ')'])))
+        self.labels.id(label)
+    }
+
+    /// What the loader knows a file or section by: its one label, or its number.
+    pub(super) fn key(&self, id: Id) -> String {
+        self.labels.label(id)
+    }
+
+    /// A fault in one object of a file.
+    pub(super) fn fault(
+        &self,
+        source: &Source,
+        object: Id,
+        cause: Malformed,
+    ) -> callsheet_archive::Error {
+        callsheet_archive::Error::malformed(source, cause).in_member(self.label(object))
     }
 
     /// The label for a message, or the game's fallback with the number.
@@ -112,7 +125,16 @@ impl Hashcodes {
         self.labels.name_in("", id).map_or_else(|| format!("{FALLBACK} ({id:#})"), String::from)
     }
 
-    /// The same, always with the number.
+    /// Whether a name is a soundbank's or a number. Without the header that names them, any may be.
+    pub(super) fn may_be_soundbank(&self, name: &str) -> bool {
+        let defines = self.headers.iter().flat_map(|(_, header)| &header.defines);
+        let mut banks = defines.filter(|define| define.name.starts_with("SB_")).peekable();
+        banks.peek().is_none()
+            || name.parse::<u32>().is_ok()
+            || banks.any(|bank| bank.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The label for a message, always with the number.
     pub(super) fn full_name(&self, id: Id) -> String {
         format!("{} ({id:#})", self.labels.name_in("", id).unwrap_or(FALLBACK))
     }

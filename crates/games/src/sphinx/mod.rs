@@ -8,13 +8,16 @@ mod find;
 mod hashcodes;
 mod level_data;
 mod loading;
+mod rules;
 mod running;
 mod scan;
 mod settings;
 pub(crate) mod sheets;
 pub(crate) mod show;
+mod store;
 mod why;
 
 pub use hashcodes::Hashcodes;
+pub use rules::FixedRule;
 pub(crate) use running::Running;
 pub(crate) use settings::Settings;

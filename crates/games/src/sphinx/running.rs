@@ -6,13 +6,13 @@ use callsheet_archive::filelist::Filelists;
 use callsheet_archive::{Archive, Progress};
 use callsheet_findings::Finding;
 use callsheet_formats::Id;
-use callsheet_load::{Plan, Request, Trace};
+use callsheet_load::{Plan, Request};
 use callsheet_mount::{Folder, Installation, Loose, ReadMode, Rules, Stack, Variables};
 
 use super::files::{Listed, lists};
 use super::{Hashcodes, Settings, checks};
 use crate::answers::{Mention, Why};
-use crate::family::Family;
+use crate::family::{Family, Loaded};
 use crate::{Choice, Error, Options, Profile, Result, Situation};
 
 /// A Sphinx game or mod in one situation.
@@ -89,7 +89,7 @@ impl Running {
             self.plans.get(plan).map(|steps| steps.requests(plan, variables)).unwrap_or_default();
         for file in requests.iter_mut().filter_map(|request| request.file.as_mut()) {
             if let Some(id) = self.hashcodes.id(file) {
-                *file = self.hashcodes.name(id);
+                *file = self.hashcodes.key(id);
             }
         }
         requests
@@ -142,6 +142,11 @@ impl Family for Running {
 
     fn variables(&self, situation: &Situation) -> Result<Variables> {
         let variables = chosen(self.settings(), &self.declared, situation)?;
+        if let Some(bank) =
+            variables.get("soundbank").filter(|bank| !self.hashcodes.may_be_soundbank(bank))
+        {
+            return Err(Error::UnknownLabel(bank.into()));
+        }
         let listed = |name| {
             variables.get(name).filter(|file| {
                 self.hashcodes.id(file).is_some_and(|id| self.stack.find_id(id).is_some())
@@ -176,7 +181,7 @@ impl Family for Running {
         checks::check_game(self)
     }
 
-    fn load(&self, progress: &dyn Progress) -> Result<(Trace, Vec<Finding>)> {
+    fn load(&self, progress: &dyn Progress) -> Result<Loaded> {
         Ok(self.run_load(progress))
     }
 

@@ -6,6 +6,7 @@ use callsheet_formats::enginex::hashcode;
 use callsheet_formats::{Id, Malformed};
 use foldhash::HashSet;
 
+use super::Hashcodes;
 use super::budget::Budget;
 
 /// After this many objects that cannot be read, the rest of a file is not tried.
@@ -33,7 +34,7 @@ pub(super) struct Use {
 }
 
 impl Scan {
-    pub(super) fn new(source: Source, bytes: &Blob) -> Self {
+    pub(super) fn new(hashcodes: &Hashcodes, source: Source, bytes: &Blob) -> Self {
         let (sections, uses, maps) = Default::default();
         let mut scan = Self {
             source,
@@ -45,7 +46,10 @@ impl Scan {
             error: None,
             broken: Vec::new(),
         };
-        scan.error = scan.read(bytes).err().map(|cause| Error::malformed(&scan.source, cause));
+        scan.error = scan.read(bytes).err().map(|cause| match scan.broken.first() {
+            Some(&object) => hashcodes.fault(&scan.source, object, cause),
+            None => Error::malformed(&scan.source, cause),
+        });
         scan
     }
 

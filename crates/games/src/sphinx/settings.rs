@@ -5,21 +5,32 @@ use std::collections::BTreeMap;
 use callsheet_mount::{Pattern, Variables};
 use serde::Deserialize;
 
+use super::rules::{FixedRule, Row};
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
-    pub(super) max_submaps: usize,
+    pub(super) rules: Vec<Row>,
     pub(super) combat_music: Vec<String>,
     pub(super) headers: Vec<String>,
     pub(super) header_folders: Vec<String>,
     pub(super) objects: Vec<(Pattern, Pattern)>,
     pub(super) defaults: Variables,
-    pub(super) levels: BTreeMap<String, Vec<String>>,
+
     pub(super) anim_flags: BTreeMap<String, u32>,
     /// For each setting, the variables that each of its values sets.
     pub(super) choices: BTreeMap<String, BTreeMap<String, Variables>>,
     pub(super) sheets: BTreeMap<String, Vec<Vec<Column>>>,
     pub(super) labels: BTreeMap<String, u32>,
+}
+
+impl Settings {
+    pub(super) fn max_submaps(&self) -> usize {
+        let limit = |row: &Row| {
+            if let FixedRule::SubmapLimit { most } = row.rule { Some(most) } else { None }
+        };
+        self.rules.iter().find_map(limit).unwrap_or(usize::MAX)
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -40,27 +40,22 @@ pub(super) fn raw_rows(
 }
 
 impl Hashcodes {
-    /// Every sheet of every spreadsheet. All the text of a text spreadsheet is one sheet.
-    pub(super) fn sheets(&self, edb: &Edb<Blob>) -> Result<Vec<Sheet>, Malformed> {
-        let (mut sheets, budget) = (Vec::new(), Budget::of(edb));
-        for object in edb.of(Class::Spreadsheet) {
-            match edb.spreadsheet(object)? {
-                Spreadsheet::Text(blocks) => {
-                    sheets.push(self.text_sheet(edb, &budget, object, &blocks)?);
-                }
-                Spreadsheet::Data(parts) => {
-                    for (number, part) in parts.iter().enumerate() {
-                        let sheet = self.data_sheet(edb, object, number, part)?;
-                        budget.spend(
-                            object,
-                            4 + sheet.rows.iter().flatten().map(Vec::len).sum::<usize>(),
-                        )?;
-                        sheets.push(sheet);
-                    }
-                }
-            }
+    /// A spreadsheet's sheets. All the text of a text spreadsheet is one sheet.
+    pub(super) fn sheets(
+        &self,
+        edb: &Edb<Blob>,
+        budget: &Budget,
+        object: &Object,
+    ) -> Result<Vec<Sheet>, Malformed> {
+        let sheet = |(number, part)| {
+            let sheet = self.data_sheet(edb, object, number, part)?;
+            let cells: usize = sheet.rows.iter().flatten().map(Vec::len).sum();
+            budget.spend(object, 4 + cells).map(|()| sheet)
+        };
+        match edb.spreadsheet(object)? {
+            Spreadsheet::Text(blocks) => Ok(vec![self.text_sheet(edb, budget, object, &blocks)?]),
+            Spreadsheet::Data(parts) => parts.iter().enumerate().map(sheet).collect(),
         }
-        Ok(sheets)
     }
 
     pub(super) fn columns(&self, spreadsheet: Id, sheet: usize) -> Option<&Vec<Column>> {
@@ -156,8 +151,17 @@ pub(crate) fn export(
     output: &Path,
     options: ConvertOptions,
 ) -> Result<u64> {
-    let sheets = Edb::open(bytes.clone()).and_then(|edb| hashcodes.sheets(&edb));
-    let sheets = sheets.map_err(|cause| callsheet_archive::Error::malformed(source, cause))?;
+    let edb = Edb::open(bytes.clone())
+        .map_err(|cause| callsheet_archive::Error::malformed(source, cause))?;
+    let (mut sheets, budget) = (Vec::new(), Budget::of(&edb));
+    for object in edb.of(Class::Spreadsheet) {
+        // A later spreadsheet's damage is no reason to withhold the one that was asked for.
+        if options.sheet.is_some_and(|number| number < sheets.len()) {
+            break;
+        }
+        let decoded = hashcodes.sheets(&edb, &budget, object);
+        sheets.extend(decoded.map_err(|cause| hashcodes.fault(source, object.id, cause))?);
+    }
     let choices = || {
         (0..).zip(&sheets).map(|(number, sheet): (usize, _)| {
             format!(

@@ -28,14 +28,15 @@ pub(crate) fn edb(hashcodes: &Hashcodes, source: &Source, bytes: &Blob) -> Resul
         header.check_size(bytes.size())?;
         match header.why_unread() {
             Some(cause) => shown["unread"] = cause.into(),
-            None => contents(hashcodes, &Edb::open(bytes.clone())?, &mut shown)?,
+            None => contents(hashcodes, source, &Edb::open(bytes.clone())?, &mut shown),
         }
         Ok(shown)
     };
     Ok(read().map_err(|cause| Error::malformed(source, cause))?)
 }
 
-fn contents(hashcodes: &Hashcodes, edb: &Edb<Blob>, shown: &mut Value) -> Result<(), Malformed> {
+/// An object that cannot be read is listed under `errors`, and hides no other.
+fn contents(hashcodes: &Hashcodes, source: &Source, edb: &Edb<Blob>, shown: &mut Value) {
     let label = |id| hashcodes.label(id);
     let sections = edb.sections.iter().map(|section| {
         json!({ "section": label(section.id), "start": section.start, "resident_end": section.resident_end, "end": section.end })
@@ -46,19 +47,31 @@ fn contents(hashcodes: &Hashcodes, edb: &Edb<Blob>, shown: &mut Value) -> Result
         json!({ "class": object.class, "hashcode": object.id, "label": label(object.id), "section": section, "address": object.address })
     });
     shown["objects"] = objects.collect();
-    shown["sheets"] = json!(hashcodes.sheets(edb)?);
+    let (budget, mut errors) = (Budget::of(edb), Vec::new());
+    let mut each = |class, decode: &dyn Fn(&Object) -> Result<Vec<Value>, Malformed>| {
+        let mut values = Vec::new();
+        for object in edb.of(class).iter().take_while(|_| !budget.is_spent()) {
+            match decode(object) {
+                Ok(decoded) => values.extend(decoded),
+                Err(cause) => errors.push(hashcodes.fault(source, object.id, cause)),
+            }
+        }
+        Value::from(values)
+    };
+    let sheets = |object: &Object| {
+        Ok(hashcodes.sheets(edb, &budget, object)?.iter().map(|sheet| json!(sheet)).collect())
+    };
+    shown["sheets"] = each(Class::Spreadsheet, &sheets);
 
-    let budget = Budget::of(edb);
     let script = |object: &Object| {
         let script = budget.script(object)?;
         let commands: Vec<Value> =
             script.commands.iter().map(|own| command(hashcodes, own)).collect();
-        Ok(
+        Ok(vec![
             json!({ "script": label(object.id), "frames": script.frames, "frames_per_second": script.frames_per_second, "commands": commands }),
-        )
+        ])
     };
-    shown["scripts"] =
-        edb.of(Class::Script).iter().map(script).collect::<Result<_, Malformed>>()?;
+    shown["scripts"] = each(Class::Script, &script);
 
     let map = |object: &Object| {
         let map = budget.map(object)?;
@@ -72,12 +85,12 @@ fn contents(hashcodes: &Hashcodes, edb: &Edb<Blob>, shown: &mut Value) -> Result
             let position = trigger.position.map(|part| (f64::from(part) * 1000.0).round() / 1000.0);
             json!({ "kind": trigger.kind, "position": position, "visual": trigger.visual.map(|visual| target(hashcodes, visual)), "values": values })
         });
-        Ok(
+        Ok(vec![
             json!({ "map": label(object.id), "submaps": submaps, "triggers": triggers.collect::<Vec<_>>() }),
-        )
+        ])
     };
-    shown["maps"] = edb.of(Class::Map).iter().map(map).collect::<Result<_, Malformed>>()?;
-    Ok(())
+    shown["maps"] = each(Class::Map, &map);
+    shown["errors"] = errors.iter().map(|error| json!({ "error": error.to_string() })).collect();
 }
 
 fn command(hashcodes: &Hashcodes, Command { frame, action }: &Command) -> Value {

@@ -3,7 +3,7 @@ use callsheet_findings::Fix;
 use callsheet_mount::Reason;
 
 use super::files::{Listed, lists};
-use super::scan::Scan;
+
 use super::{Running, checks};
 use crate::Choice;
 use crate::answers::{Considered, Why};
@@ -42,14 +42,23 @@ impl Running {
             copies.iter().enumerate().map(considered).collect(),
         );
 
-        let fault = |listed: &Listed| match listed.contents() {
-            Ok(bytes) if listed.entry().version != 0 => Scan::new(listed.source(), &bytes).error,
-            other => other.err(),
-        };
+        let scan = copies
+            .first()
+            .filter(|listed| listed.entry().version != 0)
+            .and_then(|listed| listed.scan(&self.hashcodes));
+        why.notes.extend(
+            copies
+                .first()
+                .zip(scan.as_ref())
+                .and_then(|(listed, scan)| checks::stale(*listed, scan))
+                .map(|stale| stale.message),
+        );
+        let fault = scan.and_then(|scan| scan.error).or_else(|| copies.first()?.contents().err());
         if copies.is_empty() && id.is_some() && self.stack.installation().is_partial() {
             why.verdict = format!("{name} is not in the mod, so it would come from the base game");
         }
-        if let Some(error) = copies.first().and_then(fault) {
+        if let Some(error) = fault {
+            why.candidates[0].reason = "the game asks for this copy, and for no other".into();
             why.verdict =
                 format!("{name} is listed in {}, but cannot be read", copies[0].list.source());
             (why.readable, why.source) = (false, None);

@@ -9,6 +9,8 @@ mod map;
 mod script;
 mod sheet;
 
+use std::collections::HashMap;
+
 pub use directory::{Class, Object, Section};
 pub use header::{Header, VERSION};
 pub use map::{Map, Submap, Trigger};
@@ -66,6 +68,18 @@ impl<P: Positioned> Edb<P> {
             return objects.get((id.0 & 0xFF_FFFF) as usize);
         }
         objects.iter().find(|object| object.id == id)
+    }
+
+    /// The section of each named object that is not in the base.
+    pub fn object_sections(&self) -> HashMap<Id, Id> {
+        let section = |object: &Object| {
+            self.sections.get(usize::from(object.section)).map(|own| (object.id, own.id))
+        };
+        let mut sections: HashMap<_, _> = self.objects.iter().rev().filter_map(section).collect();
+        sections.retain(|id, section| {
+            id.0 >> 31 == 0 && Some(*section) != self.sections.first().map(|base| base.id)
+        });
+        sections
     }
 
     /// The section with a hashcode.

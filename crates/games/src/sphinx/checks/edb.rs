@@ -19,7 +19,11 @@ after the header, so nothing that such a file holds or uses is checked.",
 };
 
 pub(super) fn check(hashcodes: &Hashcodes, scan: &Scan) -> Vec<Finding> {
-    let broken = scan.broken.iter().map(|&id| format!("{} cannot be read", hashcodes.label(id)));
+    let broken = scan
+        .broken
+        .iter()
+        .skip(1)
+        .map(|&id| format!("{} cannot be read either", hashcodes.label(id)));
     let mut findings =
         Vec::from_iter(scan.error.as_ref().map(|error| malformed(error).notes(broken)));
     if let Some(cause) = scan.header.and_then(|header| header.why_unread()) {
@@ -33,7 +37,7 @@ pub(super) fn check(hashcodes: &Hashcodes, scan: &Scan) -> Vec<Finding> {
             finding.fix(Fix::new("if it is meant for Sphinx, export it with Sphinx's editor")),
         );
     }
-    let limit = hashcodes.settings.max_submaps;
+    let limit = hashcodes.settings.max_submaps();
     for (map, submaps) in scan.maps.iter().filter(|(_, submaps)| *submaps > limit) {
         let message = format!(
             "{} has a map of {submaps} submaps, and at most {limit} are allowed",

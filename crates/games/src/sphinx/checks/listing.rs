@@ -128,7 +128,7 @@ pub(super) fn check(
     findings
 }
 
-fn stale(listed: Listed, scan: &Scan) -> Option<Finding> {
+pub(in crate::sphinx) fn stale(listed: Listed, scan: &Scan) -> Option<Finding> {
     let (entry, header) = (listed.entry(), scan.header?);
     let (severity, difference) = if entry.id != header.id {
         (Severity::Error, format!("the hashcode {:#}, and the file has {:#}", entry.id, header.id))

@@ -19,7 +19,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 pub(super) use hardcoded::of_trace;
-pub(super) use listing::while_mounting;
+pub(super) use listing::{stale, while_mounting};
 
 use super::files::{Listed, lists};
 use super::scan::Scan;
@@ -64,11 +64,12 @@ pub(super) fn if_present(
     })
 }
 
-fn scan<'a>(entries: impl Iterator<Item = Listed<'a>>) -> Vec<(Listed<'a>, Scan)> {
+fn scan<'a>(
+    hashcodes: &Hashcodes,
+    entries: impl Iterator<Item = Listed<'a>>,
+) -> Vec<(Listed<'a>, Scan)> {
     let edbs: Vec<Listed> = entries.filter(|listed| listed.entry().version != 0).collect();
-    edbs.into_par_iter()
-        .filter_map(|listed| Some((listed, Scan::new(listed.source(), &listed.contents().ok()?))))
-        .collect()
+    edbs.into_par_iter().filter_map(|listed| Some((listed, listed.scan(hashcodes)?))).collect()
 }
 
 /// The EDBs that are there, and that no earlier list overrides.
@@ -77,7 +78,7 @@ pub(super) fn scan_all(game: &Running) -> Vec<(Listed<'_>, Scan)> {
         Listed::find(&game.stack, listed.entry().id)
             .is_some_and(|first| std::ptr::eq(first.list, listed.list))
     };
-    scan(lists(&game.stack).flat_map(Listed::all_of).filter(wins))
+    scan(&game.hashcodes, lists(&game.stack).flat_map(Listed::all_of).filter(wins))
 }
 
 impl Running {
@@ -117,7 +118,7 @@ pub(super) fn check_game(game: &Running) -> (String, Vec<Finding>) {
 }
 
 pub(crate) fn check_edb(hashcodes: &Hashcodes, source: &Source, bytes: &Blob) -> Vec<Finding> {
-    edb::check(hashcodes, &Scan::new(source.clone(), bytes))
+    edb::check(hashcodes, &Scan::new(hashcodes, source.clone(), bytes))
 }
 
 pub(crate) fn check_list(
@@ -128,7 +129,7 @@ pub(crate) fn check_list(
         Ok(list) => list,
         Err(error) => return ("1 file".into(), vec![malformed(&error)]),
     };
-    let all = scan(Listed::all_of(&list));
+    let all = scan(hashcodes, Listed::all_of(&list));
     let mut findings = listing::check(&list, &all, true);
     findings.extend(all.iter().flat_map(|(_, scan)| edb::check(hashcodes, scan)));
     (count(all.len(), "EDB"), findings)
