@@ -21,10 +21,12 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let folder = self.folder.map(|path| context.locate_to_change(&path)).transpose()?;
         let folder = folder.as_ref().map_or(context.folder(), |found| &found.path);
-        let profile = context
-            .profile()?
-            .map_or_else(|| Profile::detect(&[folder]).map(|(profile, _)| profile), Ok)?;
-        ensure!(profile.has_filelists(), "there is nothing to build for {}", profile.title);
+        // A new mod has only its EDBs, by which no game is told.
+        if let Some(profile) =
+            context.profile()?.or_else(|| Some(Profile::detect(&[folder]).ok()?.0))
+        {
+            ensure!(profile.has_filelists(), "there is nothing to build for {}", profile.title);
+        }
         context.answer(&refresh(folder, self.prune)?, |output, written| {
             output.line(format!("{} lists {}", written.archive, count(written.files, "file")))?;
             for (verb, paths) in [

@@ -46,7 +46,9 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
         Some(games::Error::UnknownLabel(_)) => {
             return Some("--labels DIR reads the header files in a folder");
         }
-        Some(games::Error::WhichSheet { .. }) => return Some("--sheet NUMBER chooses one"),
+        Some(games::Error::WhichSheet { choices, .. }) if !choices.is_empty() => {
+            return Some("--sheet NUMBER chooses one");
+        }
         _ => error.downcast_ref()?,
     };
     Some(match error.kind() {

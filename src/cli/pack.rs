@@ -18,7 +18,7 @@ pub(super) struct Args {
     /// The folder; or for a Filelist, a .scr manifest
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// The archive to write; Filelist.bin makes an EngineX Filelist
+    /// The archive to write; a .bin, such as Filelist.bin, makes an EngineX Filelist
     #[arg(short, long, value_name = "ARCHIVE")]
     output: PathBuf,
     /// Encrypt the index
@@ -70,7 +70,7 @@ impl Args {
         let output = output_file(&output)?;
         let (input, profile) = (context.locate(&folder)?.path, context.profile()?);
         let is_named_as_list =
-            output.file_name().is_some_and(|name| name.eq_ignore_ascii_case("Filelist.bin"));
+            output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bin"));
         if profile.as_ref().map_or(is_named_as_list, Profile::has_filelists) {
             ensure!(
                 !(encrypt || digest || no_names),

@@ -116,6 +116,18 @@ pub enum ErrorKind {
         /// The id.
         id: Id,
     },
+    /// Two EDBs say that they are the same file.
+    #[error(
+        "{first} and {second} both have the hashcode {id:#} inside them; move one of them out of the folder"
+    )]
+    SameHashcode {
+        /// The first.
+        first: String,
+        /// The second.
+        second: String,
+        /// The hashcode.
+        id: Id,
+    },
     /// The format cannot do what was asked.
     #[error("{0}")]
     Unsupported(&'static str),

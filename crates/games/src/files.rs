@@ -124,8 +124,16 @@ impl<'a> File<'a> {
         let source = self.location.full_source();
         let refuse = |cause: String| Err(Error::CannotConvert { file: output.into(), cause });
         let listed = hcge::listed_format(output);
-        if output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("edb")) {
-            return refuse("only EuroLand can export an EDB".into());
+        let name = output.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        match name.rsplit_once('.') {
+            Some((_, "edb")) => return refuse("only EuroLand can export an EDB".into()),
+            Some((_, "xlsx" | "xls" | "ods")) => {
+                return refuse("spreadsheets are written as .csv".into());
+            }
+            Some(("tables" | "game" | "zone", "def")) => {
+                return refuse("that is a Def, not a table".into());
+            }
+            _ => {}
         }
         if let (Some(TableFormat::Table(kind)), Some(to)) = (listed, options.to)
             && Some(to) != listed

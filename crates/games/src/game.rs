@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use callsheet_archive::{NameList, Progress};
@@ -102,6 +103,8 @@ impl Game {
     /// Boots, or loads the situation's level, really reading each file. `budget` is in bytes.
     pub fn load(&self, budget: Option<u64>, progress: &dyn Progress) -> Result<Load> {
         let Loaded { trace, rules, mut findings } = self.family.load(progress)?;
+        let mut seen = HashSet::new();
+        findings.retain(|finding| seen.insert(finding.message.clone()));
         findings.extend(budget.and_then(|budget| over_budget(&trace, budget)));
         sort_worst_first(&mut findings);
         Ok(Load {

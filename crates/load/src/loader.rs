@@ -86,16 +86,15 @@ impl Loader {
         for request in requests {
             let blocks =
                 !request.background && !request.is_skipped && request.action != Action::Note;
-            let number = self.send(request);
+            let number = self.send(&mut self.shared.lock(), request);
             if blocks {
-                drop(self.wait(number + 1, progress));
+                drop(self.wait(number + 1, Some(progress)));
             }
         }
     }
 
     /// Returns the request's position in the trace.
-    fn send(&self, request: Request) -> usize {
-        let mut state = self.shared.lock();
+    fn send(&self, state: &mut State, request: Request) -> usize {
         let number = state.requested;
         if let Some(file) = request.file.as_ref().filter(|_| !request.is_skipped) {
             let parts = state.planned.entry(file.clone()).or_default();
@@ -132,9 +131,15 @@ impl Loader {
     /// The same, with the request to make in that case. It waits for no later request than its part's.
     pub fn need(&self, request: Request) -> Option<Bytes> {
         let (file, section) = (request.file.clone()?, request.section.clone());
-        let planned = self.shared.lock().planned(&file, section.as_deref());
-        let number = planned.unwrap_or_else(|| self.send(request));
-        self.wait(number + 1, &()).residency.get(&file, section.as_deref())
+        let mut state = self.shared.lock();
+        // A read that failed may succeed now.
+        let has_failed = |&number: &usize| {
+            state.steps.get(number).is_some_and(|step| step.status == Status::Failed)
+        };
+        let planned = state.planned(&file, section.as_deref()).filter(|number| !has_failed(number));
+        let number = planned.unwrap_or_else(|| self.send(&mut state, request));
+        drop(state);
+        self.wait(number + 1, None).residency.get(&file, section.as_deref())
     }
 
     /// Why the last attempt to load a part failed, if it is there and could not be read.
@@ -145,7 +150,7 @@ impl Loader {
 
     /// Waits for every request, and says what has happened.
     pub fn trace(&self, progress: &dyn Progress) -> Trace {
-        let state = self.wait(usize::MAX, progress);
+        let state = self.wait(usize::MAX, Some(progress));
         Trace {
             steps: state.steps.clone(),
             resident: state.residency.parts(),
@@ -154,11 +159,11 @@ impl Loader {
     }
 
     /// Waits until `count` requests are done, or all of them.
-    fn wait(&self, count: usize, progress: &dyn Progress) -> MutexGuard<'_, State> {
+    fn wait(&self, count: usize, progress: Option<&dyn Progress>) -> MutexGuard<'_, State> {
         let mut state = self.shared.lock();
         loop {
-            let (found, read) = std::mem::take(&mut state.unreported);
-            if found + read > 0 {
+            if let Some(progress) = progress.filter(|_| state.unreported != (0, 0)) {
+                let (found, read) = std::mem::take(&mut state.unreported);
                 drop(state);
                 progress.expect(found);
                 progress.advance(read);

@@ -253,7 +253,9 @@ fn an_object_in_a_section_that_is_not_loaded_is_a_panic_load_of_that_section() {
     // The vase's entry follows the header's 51 words and two sections of five.
     let mut moved = whole.0["IO"].bytes();
     moved[4 * (51 + 10) + 4] = 1;
-    let answer = whole.install().file("_bin_PC/IO.edb", moved).json("load --level level");
+    let game = whole.install().file("_bin_PC/IO.edb", moved);
+    game.ok("check").says("HT_SubFile_File07 of IO.edb");
+    let answer = game.json("load --level level");
     let panics = items(&answer["steps"]).filter(|step| step["action"] == "panic-load");
     let panics: Vec<_> = panics.map(|step| (text(&step["file"]), text(&step["section"]))).collect();
     assert_eq!(panics, [("HT_File_IO", "HT_SubFile_File07")]);
@@ -266,4 +268,16 @@ fn a_broken_script_is_named_by_its_label_and_hides_no_other() {
     let answer = folder.run("show broken.edb --json").expect(1).json();
     assert_eq!(answer["scripts"][0]["script"], "HT_Script_Bootup_LegalScreen");
     assert!(text(&answer["errors"][0]["error"]).contains("HT_Script_Bootup_MainScript"));
+}
+
+#[test]
+fn a_mistyped_rule_a_missing_level_and_a_mod_with_no_list_are_not_passed() {
+    let game = Game::whole().install();
+    let profile = game.ok("profile sphinx").text().replace("only =", "onyl =");
+    let game =
+        game.file("mine.toml", profile).without("_bin_PC/Level.edb").file("empty/notes.txt", "");
+    game.run("load --profile mine.toml").expect(2).says("onyl");
+    game.run("load --level level").expect(1).says("the level's own file");
+    game.run("check empty --mod-only --profile sphinx").expect(1);
+    game.run("build empty").expect(2).says("no loose EDB");
 }

@@ -31,6 +31,12 @@ pub fn refresh(folder: &Path, prune: bool) -> Result<Written> {
     };
     let mut gathered = gather::with_prefix(folder, &path, &binary_prefix("pc"))?;
     gathered.retain(|(listed, _)| known_ids.contains_key(listed.as_str()) || is_game_file(listed));
+    if gathered.is_empty() && old.is_empty() {
+        return Err(Error::at(
+            folder,
+            ErrorKind::Unsupported("it has no loose EDB or sound file to list"),
+        ));
+    }
     let (fresh, sizes) = describe(&gathered, ByteOrder::Little, &known_ids, &path)?;
     let by_path: HashMap<&str, (&Entry, u64)> =
         fresh.iter().zip(sizes).map(|pair| (pair.0.path.as_str(), pair)).collect();

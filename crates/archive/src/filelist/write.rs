@@ -131,13 +131,10 @@ pub(super) fn describe(
             }
             // Each language has its own copy of a sound file, under one hashcode.
             if let Some(first) = owners.insert(entry.id, listed).filter(|_| entry.version != 0) {
+                let (first, second) = (first.clone(), listed.clone());
                 return Err(Error::at(
                     list,
-                    ErrorKind::Collision {
-                        first: first.clone(),
-                        second: listed.clone(),
-                        id: entry.id,
-                    },
+                    ErrorKind::SameHashcode { first, second, id: entry.id },
                 ));
             }
             entries.push(entry);

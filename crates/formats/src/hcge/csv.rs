@@ -75,6 +75,11 @@ pub fn parse(source: &str) -> Result<Vec<(usize, i32)>, BadLine> {
                 if delimiter == b',' && record.iter().skip(1).any(is_thousands) {
                     return refuse("this looks like a number with a comma between its thousands");
                 }
+                if delimiter == b',' && widths.0 == 2 && width == 2 {
+                    return refuse(
+                        "two columns may be indexes and values, or numbers with decimal commas; head one `value`",
+                    );
+                }
                 widths = (if values.is_empty() { width } else { widths.0 }, width);
                 for cell in record.iter().take(width) {
                     values.push((line, integer(line, whole(cell))?));
@@ -84,6 +89,7 @@ pub fn parse(source: &str) -> Result<Vec<(usize, i32)>, BadLine> {
     }
     match title.filter(|_| values.is_empty()) {
         Some(line) => Err(BadLine::new(line, "no values follow this heading")),
+        None if values.is_empty() => Err(BadLine::new(1, "it has no values")),
         None => Ok(values),
     }
 }
@@ -117,6 +123,8 @@ fn is_title(cell: &str) -> bool {
     const NO_NUMBER: [&str; 9] =
         ["nan", "inf", "infinity", "n/a", "na", "null", "none", "true", "false"];
     cell.starts_with(|first: char| first.is_ascii_alphabetic())
+        && cell.len() > 1
+        && !cell.chars().all(|letter| letter.is_ascii_hexdigit())
         && !is_among(cell, &NO_NUMBER)
         && !has_number(cell, b' ')
 }

@@ -20,6 +20,17 @@ pub fn parse(source: &str) -> Result<(Shape, Vec<(usize, i32)>), BadLine> {
     let mut fields = fields(source).skip_while(|(_, _, value)| value.is_empty());
     let Some((line, _, count)) = fields.next() else {
         let lines = numbered_lines(source).map(|(line, text)| (line, without_comment(text)));
+        let is_thousands = |part: &str| {
+            part.starts_with('0') && part.bytes().take_while(u8::is_ascii_digit).count() == 3
+        };
+        if let Some((line, _)) = numbered_lines(source)
+            .find(|(_, text)| without_comment(text).split(',').skip(1).any(is_thousands))
+        {
+            return Err(BadLine::new(
+                line,
+                "this looks like a number with a comma between its thousands",
+            ));
+        }
         let words = lines
             .flat_map(|(line, text)| text.split([' ', '\t', ',']).map(move |word| (line, word)));
         let values = words

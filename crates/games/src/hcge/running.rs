@@ -1,7 +1,7 @@
 use std::path::Path;
 
-use callsheet_archive::Progress;
 use callsheet_archive::filelist::Filelists;
+use callsheet_archive::{ErrorKind, Progress};
 use callsheet_findings::Finding;
 use callsheet_findings::wording::count;
 
@@ -143,7 +143,13 @@ impl Family for Running {
 
     fn load(&self, progress: &dyn Progress) -> Result<Loaded> {
         let mut tables = Tables::new(self.stack.clone(), &self.settings.def, progress)?;
-        self.zones.iter().try_for_each(|zone| tables.enter_zone(zone, progress))?;
+        for zone in &self.zones {
+            match tables.enter_zone(zone, progress) {
+                // A Def that cannot be read is among the findings.
+                Err(Error::File(error)) if matches!(error.kind(), ErrorKind::BadLine(_)) => {}
+                entered => entered?,
+            }
+        }
         let mut folders = vec![self.root.clone()];
         for zone in self.zones.iter().filter_map(|zone| self.root.find(zone.as_ref())) {
             if !folders.contains(&zone) {

@@ -58,7 +58,11 @@ impl Tables {
 
     /// Drops the last zone's tables, and loads those of the zone in a folder.
     pub fn enter_zone(&mut self, folder: &str, progress: &dyn Progress) -> Result<()> {
-        let is_zone = |root: &Folder| root.find(folder.as_ref()).is_some();
+        let is_below = folder
+            .trim_end_matches(['/', '\\'])
+            .split(['/', '\\'])
+            .all(|part| !matches!(part, "" | ".."));
+        let is_zone = |root: &Folder| is_below && root.find(folder.as_ref()).is_some();
         if !self.stack.installation().loose().folders().iter().any(is_zone) {
             return Err(Error::new(Place::file(folder), ErrorKind::NotFound).into());
         }
@@ -82,7 +86,8 @@ impl Tables {
         let mut loaded = Vec::new();
         for (number, table) in file.def.tables.iter().enumerate() {
             let path = match file.path_of(table) {
-                Ok(path) => path,
+                // One file is one part, in whatever letter case each Def spells it.
+                Ok(path) => root.find_file(&path).map_or(path, |found| found.source.to_string()),
                 Err(error) => {
                     loaded.push(Loaded { path: String::new(), values: Err(error) });
                     continue;

@@ -3,7 +3,7 @@
 use callsheet_archive::filelist::FilelistArchive;
 use callsheet_archive::{Archive, Blob, Error, Result, Source};
 use callsheet_formats::Id;
-use callsheet_formats::enginex::edb::Edb;
+use callsheet_formats::enginex::edb::{Edb, Header};
 use callsheet_formats::enginex::filelist::Entry;
 use callsheet_mount::{Mount, Stack};
 
@@ -46,7 +46,11 @@ impl<'a> Listed<'a> {
     }
 
     pub(super) fn edb(self) -> Result<Edb<Blob>> {
-        Edb::open(self.contents()?).map_err(|cause| Error::malformed(&self.source(), cause))
+        let bytes = self.contents()?;
+        let whole = Header::read(&bytes).and_then(|header| header.check_size(bytes.size()));
+        whole
+            .and_then(|()| Edb::open(bytes))
+            .map_err(|cause| Error::malformed(&self.source(), cause))
     }
 }
 

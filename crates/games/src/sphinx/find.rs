@@ -98,7 +98,7 @@ impl Running {
                     }
                 }
             }
-            details.extend(self.rules_about(id, &variables));
+            details.extend(self.hashcodes.rules_about(id, &variables));
             for (file, _) in
                 self.required_objects(&variables).into_iter().filter(|(_, object)| *object == id)
             {

@@ -23,6 +23,8 @@ pub struct Hashcodes {
     pub(super) settings: Settings,
     pub(super) labels: Labels,
     pub(super) headers: Vec<(Source, Header)>,
+    /// Why some headers could not be read. Their labels are only missed.
+    pub(super) unread: Vec<callsheet_archive::Error>,
 }
 
 impl Hashcodes {
@@ -35,7 +37,7 @@ impl Hashcodes {
             labels.define(&format!("HT_SubFile_File{number:02}"), Id(BASE_SECTION.0 + number));
             labels.define(&format!("HT_TextSection{number:02}"), Id(TEXT_SECTIONS + number));
         }
-        Self { settings, labels, headers: Vec::new() }
+        Self { settings, labels, headers: Vec::new(), unread: Vec::new() }
     }
 
     /// The labels for a single file: from the folder `given`, and from a game in a folder above it.
@@ -62,17 +64,16 @@ impl Hashcodes {
                 .into_iter()
                 .flatten()
             {
-                self.read(entry.path().into(), || Blob::open(entry.path(), entry.path().into()))?;
+                self.read(entry.path().into(), || Blob::open(entry.path(), entry.path().into()));
             }
         }
         let names = self.settings.header_folders.clone();
         for folder in
             roots.flat_map(|root| names.iter().filter_map(move |name| root.find(name.as_ref())))
         {
-            folder
-                .files()?
-                .iter()
-                .try_for_each(|file| self.read(file.source.clone(), || file.open()))?;
+            for file in folder.files()? {
+                self.read(file.source.clone(), || file.open());
+            }
         }
         Ok(())
     }
@@ -82,14 +83,17 @@ impl Hashcodes {
         &mut self,
         source: Source,
         open: impl FnOnce() -> callsheet_archive::Result<Blob>,
-    ) -> Result<()> {
+    ) {
         let is_it = |name: &str| name.eq_ignore_ascii_case(source.name());
         if !self.settings.headers.iter().any(|name| is_it(name))
             || self.headers.iter().any(|(read, _)| is_it(read.name()))
         {
-            return Ok(());
+            return;
         }
-        let header = Header::parse(&open()?.to_text(WINDOWS_1252)?);
+        let header = match open().and_then(|bytes| bytes.to_text(WINDOWS_1252)) {
+            Ok(text) => Header::parse(&text),
+            Err(error) => return self.unread.push(error),
+        };
         // A class's base shares its value with the class's first item, whose name is the useful one.
         let (bases, items): (Vec<_>, Vec<_>) =
             header.defines.iter().partition(|define| define.name.ends_with("_HASHCODE_BASE"));
@@ -97,7 +101,6 @@ impl Hashcodes {
             self.labels.define(&define.name, Id(define.value));
         }
         self.headers.push((source, header));
-        Ok(())
     }
 
     /// The id of a label or a number.

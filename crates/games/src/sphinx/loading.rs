@@ -8,7 +8,7 @@ use callsheet_formats::Id;
 
 use callsheet_load::{Action, Loader, Request};
 use callsheet_mount::Variables;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::boot_chain::BootChain;
 use super::files::Listed;
@@ -66,13 +66,13 @@ impl Loading<'_> {
         });
         let (level, variables) = game.level_variables(asked, chosen, data.as_ref());
         self.run_plan("level", &variables);
-        self.outcome.rules = game.rules_in(level, &variables);
+        self.outcome.rules = game.hashcodes.rules_in(level, &variables);
         self.tell("rules", &self.outcome.rules);
 
         let Some(scan) =
             Listed::find(&game.stack, level).and_then(|listed| listed.scan(&game.hashcodes))
         else {
-            return;
+            return self.outcome.findings.extend(checks::levels::absent(game, level));
         };
         if scan.objects.is_some() && scan.error.is_none() && scan.maps.is_empty() {
             self.tell(
@@ -85,32 +85,25 @@ impl Loading<'_> {
         // A file that cannot be opened at all has already failed its step.
         findings.extend(scan.error.iter().filter(|_| scan.objects.is_some()).map(malformed));
         findings.extend(
-            data.iter().flat_map(|data| checks::levels::check_level(game, data, level, &scan)),
+            data.iter()
+                .filter(|_| !scan.maps.is_empty())
+                .flat_map(|data| checks::levels::check_level(game, data, level, &scan)),
         );
     }
 
     /// Asks the loader for each file that a level uses, and for each section that holds such an object.
     fn play(&self, level: &Scan) {
         let (game, hashcodes) = (self.game, &self.game.hashcodes);
-        let mut directories = HashMap::default();
         for (file, uses) in level.needs(None) {
             let note =
                 format!("the level uses {} in {}", game.describe_file(file), count(uses, "place"));
             self.loader
                 .need(Request::new("play", Action::PanicLoad, &hashcodes.key(file)).note(note));
-            directories.extend(
-                Listed::find(&game.stack, file)
-                    .and_then(|listed| Some((file, listed.edb().ok()?.object_sections()))),
-            );
         }
-        for used in &level.uses {
-            let (file, object) = (used.reference.file, used.reference.object);
-            let section = file.and_then(|file| directories.get(&file)?.get(&object));
-            if let Some((file, &section)) = file.zip(section) {
-                let request = Request::new("play", Action::PanicLoad, &hashcodes.key(file));
-                let request = Request { section: Some(hashcodes.key(section)), ..request };
-                self.loader.need(request.note(format!("for {}", hashcodes.name(object))));
-            }
+        for (file, section, object) in game.sections_needed(level) {
+            let request = Request::new("play", Action::PanicLoad, &hashcodes.key(file));
+            let request = Request { section: Some(hashcodes.key(section)), ..request };
+            self.loader.need(request.note(format!("for {}", hashcodes.name(object))));
         }
     }
 }
@@ -133,6 +126,23 @@ impl Running {
         outcome
     }
 
+    /// The file and section of what a level uses outside other files' base sections, each with the first
+    /// such object. The level's own sections are streamed with its submaps.
+    pub(super) fn sections_needed(&self, level: &Scan) -> Vec<(Id, Id, Id)> {
+        let directory = |(file, _)| {
+            Some((file, Listed::find(&self.stack, file)?.edb().ok()?.object_sections()))
+        };
+        let directories: HashMap<_, _> =
+            level.needs(None).into_iter().filter_map(directory).collect();
+        let mut seen = HashSet::default();
+        let needed = level.uses.iter().filter_map(|used| {
+            let (file, object) = (used.reference.file?, used.reference.object);
+            let section = *directories.get(&file)?.get(&object)?;
+            seen.insert((file, section)).then_some((file, section, object))
+        });
+        needed.collect()
+    }
+
     /// The level that is really entered, and the variables that its row of LevelData sets.
     pub(super) fn level_variables(
         &self,
@@ -152,13 +162,13 @@ impl Running {
             .flat_map(|choices| choices.values());
         let is_front_end = to_front_end
             || languages.chain([&variables]).any(|choice| front_end(choice) == Some(level));
-        let to_credits = to_front_end && variables.is_on("ht_objective_urk_setdead");
+        let is_diverted = hashcodes.is_diverted(asked, &variables);
 
         let row = data.and_then(|data| Some((data, data.row(level)?)));
         let value = |column: &str| row.and_then(|(data, row)| data.value(row, column));
         let hashcode = |column: &str| row.and_then(|(data, row)| data.hashcode(row, column));
         let flags = value("anim-flags").unwrap_or(0);
-        let mut switches = vec![("is-front-end", is_front_end), ("to-credits", to_credits)];
+        let mut switches = vec![("is-front-end", is_front_end), ("is-diverted", is_diverted)];
         switches.extend(
             self.settings().anim_flags.iter().map(|(name, bit)| (name.as_str(), flags & bit != 0)),
         );

@@ -6,11 +6,11 @@ use callsheet_formats::Id;
 use callsheet_mount::{Condition, Pattern, Variables};
 use serde::{Deserialize, Serialize};
 
-use super::Running;
+use super::Hashcodes;
 
 /// One fixed rule. `L` is a label, or in a profile a pattern for one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "rule", rename_all = "kebab-case")]
+#[serde(tag = "rule", rename_all = "kebab-case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum FixedRule<L = String> {
     /// A HudScript comes from one file, whichever it is asked for from.
@@ -49,7 +49,7 @@ pub enum FixedRule<L = String> {
 #[derive(Debug, Clone, Deserialize)]
 pub(super) struct Row {
     #[serde(flatten)]
-    pub(super) rule: FixedRule<Pattern>,
+    rule: FixedRule<Pattern>,
     /// The only levels in which it holds, if there are any.
     #[serde(default)]
     only: Vec<String>,
@@ -101,7 +101,8 @@ impl fmt::Display for FixedRule {
             }
             Self::Sound { trigger, on, sound } => write!(f, "a {trigger} that {on} plays {sound}"),
             Self::Arrival { level, script, objective } => {
-                write!(f, "going to {level} plays {script}")?;
+                let plays = if objective.is_some() { "plays" } else { "usually plays" };
+                write!(f, "going to {level} {plays} {script}")?;
                 objective.iter().try_for_each(|objective| write!(f, " while {objective} is 1"))
             }
             Self::SubmapLimit { most } => write!(f, "a map may have at most {most} submaps"),
@@ -109,9 +110,9 @@ impl fmt::Display for FixedRule {
     }
 }
 
-impl Running {
+impl Hashcodes {
     fn is_among(&self, labels: &[String], id: Id) -> bool {
-        labels.iter().any(|label| self.hashcodes.id(label) == Some(id))
+        labels.iter().any(|label| self.id(label) == Some(id))
     }
 
     /// The rules that hold in a level.
@@ -121,15 +122,33 @@ impl Running {
                 && !self.is_among(&row.except, level)
                 && row.when.as_ref().is_none_or(|when| when.holds(variables))
         };
-        let rows = self.settings().rules.iter().filter(holds);
-        rows.filter_map(|row| row.rule.fill(variables)).collect()
+        self.settings
+            .rules
+            .iter()
+            .filter(holds)
+            .filter_map(|row| row.rule.fill(variables))
+            .collect()
+    }
+
+    pub(super) fn max_submaps(&self, level: Id) -> Option<usize> {
+        let limit =
+            |rule| if let FixedRule::SubmapLimit { most } = rule { Some(most) } else { None };
+        self.rules_in(level, &self.settings.defaults).into_iter().find_map(limit)
+    }
+
+    /// Whether an objective changes what going to a level plays. Objectives are set in lower case.
+    pub(super) fn is_diverted(&self, asked: Id, variables: &Variables) -> bool {
+        self.settings.rules.iter().filter_map(|row| row.rule.fill(variables)).any(|rule| {
+            matches!(rule, FixedRule::Arrival { level, objective: Some(objective), .. }
+                if self.id(&level) == Some(asked) && variables.is_on(&objective.to_lowercase()))
+        })
     }
 
     /// The rules that name a hashcode, or are special to it, in words.
     pub(super) fn rules_about(&self, id: Id, variables: &Variables) -> Vec<String> {
         let describe = |row: &Row| {
             let rule = row.rule.fill(variables)?;
-            let is_named = rule.labels().iter().any(|label| self.hashcodes.id(label) == Some(id));
+            let is_named = rule.labels().iter().any(|label| self.id(label) == Some(id));
             let scope = match (&row.only[..], &row.except[..]) {
                 _ if row.when == Some(Condition::Fixed(false)) => {
                     ", but that is switched off".into()
@@ -140,6 +159,6 @@ impl Running {
             };
             (is_named || self.is_among(&row.only, id)).then(|| format!("{rule}{scope}"))
         };
-        self.settings().rules.iter().filter_map(describe).collect()
+        self.settings.rules.iter().filter_map(describe).collect()
     }
 }

@@ -58,7 +58,7 @@ impl Running {
             lists(&stack).flat_map(Listed::all_of).filter(|listed| listed.entry().version == 0)
         {
             if let Ok(bytes) = listed.contents() {
-                hashcodes.read(listed.source(), || Ok(bytes))?;
+                hashcodes.read(listed.source(), || Ok(bytes));
             }
         }
 
@@ -83,13 +83,16 @@ impl Running {
             .or_else(|| by_path(&format!("{name}.edb")))
     }
 
-    /// A plan's requests, with each file under its one label.
+    /// A plan's requests, with each file and section under its one label.
     pub(super) fn requests(&self, plan: &str, variables: &Variables) -> Vec<Request> {
         let mut requests =
             self.plans.get(plan).map(|steps| steps.requests(plan, variables)).unwrap_or_default();
-        for file in requests.iter_mut().filter_map(|request| request.file.as_mut()) {
-            if let Some(id) = self.hashcodes.id(file) {
-                *file = self.hashcodes.key(id);
+        for part in requests
+            .iter_mut()
+            .flat_map(|request| request.file.iter_mut().chain(&mut request.section))
+        {
+            if let Some(id) = self.hashcodes.id(part) {
+                *part = self.hashcodes.key(id);
             }
         }
         requests

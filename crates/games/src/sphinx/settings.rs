@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use callsheet_mount::{Pattern, Variables};
 use serde::Deserialize;
 
-use super::rules::{FixedRule, Row};
+use super::rules::Row;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -22,15 +22,6 @@ pub(crate) struct Settings {
     pub(super) choices: BTreeMap<String, BTreeMap<String, Variables>>,
     pub(super) sheets: BTreeMap<String, Vec<Vec<Column>>>,
     pub(super) labels: BTreeMap<String, u32>,
-}
-
-impl Settings {
-    pub(super) fn max_submaps(&self) -> usize {
-        let limit = |row: &Row| {
-            if let FixedRule::SubmapLimit { most } = row.rule { Some(most) } else { None }
-        };
-        self.rules.iter().find_map(limit).unwrap_or(usize::MAX)
-    }
 }
 
 #[derive(Debug, Clone, Deserialize)]

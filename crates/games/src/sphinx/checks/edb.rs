@@ -37,7 +37,8 @@ pub(super) fn check(hashcodes: &Hashcodes, scan: &Scan) -> Vec<Finding> {
             finding.fix(Fix::new("if it is meant for Sphinx, export it with Sphinx's editor")),
         );
     }
-    let limit = hashcodes.settings.max_submaps();
+    let level = scan.header.filter(|_| !scan.maps.is_empty());
+    let limit = level.and_then(|level| hashcodes.max_submaps(level.id)).unwrap_or(usize::MAX);
     for (map, submaps) in scan.maps.iter().filter(|(_, submaps)| *submaps > limit) {
         let message = format!(
             "{} has a map of {submaps} submaps, and at most {limit} are allowed",

@@ -5,6 +5,7 @@ use callsheet_formats::enginex::edb::Class;
 use foldhash::HashSet;
 
 use super::Scans;
+use super::listing::ABSENT_FILES;
 use super::references::{MISSING_OBJECT, UNLISTED_REFERENCE};
 use crate::common_codes::malformed;
 use crate::sphinx::Running;
@@ -80,9 +81,12 @@ pub(in crate::sphinx) fn check_level(
     };
     // Whoever plays, a file that any player's load brings in is not one to preload.
     let (_, variables) = game.level_variables(level, &game.variables, Some(data));
-    let requests = game.requests("level", &variables).into_iter();
-    let mut loaded: HashSet<Id> =
-        requests.filter_map(|request| game.hashcodes.id(&request.file?)).collect();
+    let requests = game.requests("level", &variables);
+    let id = |label: &Option<String>| game.hashcodes.id(label.as_ref()?);
+    let mut loaded: HashSet<Id> = requests.iter().filter_map(|request| id(&request.file)).collect();
+    let taken = requests.iter().filter(|request| !request.is_skipped);
+    let sections: HashSet<(Id, Id)> =
+        taken.filter_map(|request| id(&request.file).zip(id(&request.section))).collect();
 
     let mut findings = unlisted_preloads(game, data, level, row);
     let needs = scan.needs(None);
@@ -117,16 +121,23 @@ pub(in crate::sphinx) fn check_level(
         ))));
         loaded.insert(wanted);
     }
+    let late_sections = game
+        .sections_needed(scan)
+        .into_iter()
+        .filter(|&(file, section, _)| !sections.contains(&(file, section)));
     let late: Vec<String> = needs
         .iter()
         .filter(|(file, _)| !loaded.contains(file))
         .map(|&(file, _)| game.describe_file(file))
+        .chain(late_sections.map(|(file, section, _)| {
+            format!("{} of {}", game.hashcodes.name(section), game.describe_file(file))
+        }))
         .collect();
     if !late.is_empty() {
         let message = format!(
             "{} uses {} that its load does not bring in",
             scan.source,
-            one_or_count(&late, "file")
+            one_or_count(&late, "part")
         );
         let finding = Finding::new(&PANIC_LOAD, Severity::Note, Place::file(&scan.source), message)
             .affects(late);
@@ -135,6 +146,23 @@ pub(in crate::sphinx) fn check_level(
         )));
     }
     findings
+}
+
+/// The level that is asked for is not there, in a game that is meant to be whole.
+pub(in crate::sphinx) fn absent(game: &Running, level: Id) -> Option<Finding> {
+    (game.level.is_some() && !game.stack.installation().is_partial()).then(|| {
+        let message = format!("the level's own file, {}, is not there", game.describe_file(level));
+        let fix = Fix::new(
+            "list it and put it in the folder; for a mod without its base game, give --mod-only",
+        );
+        Finding::new(
+            &ABSENT_FILES,
+            Severity::Error,
+            Place::file(game.hashcodes.name(level)),
+            message,
+        )
+        .fix(fix)
+    })
 }
 
 /// A level's row names something that is not there.

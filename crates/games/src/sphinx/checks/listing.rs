@@ -37,23 +37,22 @@ pub(super) static UNLISTED_FILE: Code = Code {
 };
 
 pub(in crate::sphinx) fn while_mounting(game: &Running) -> Vec<Finding> {
-    let describe =
-        |problem: &Problem| match problem {
-            Problem::Unusable { error, .. } => Some(malformed(error)),
-            Problem::Missing { name, .. } => {
-                let finding = Finding::new(
-                    &MISSING_HARDCODED,
-                    Severity::Error,
-                    Place::file(name),
-                    format!("there is no {name}, so the game can load nothing"),
-                );
-                Some(finding.fix(
-                    Fix::new("make one for a mod's folder").run(Command::new("callsheet build")),
-                ))
-            }
-            Problem::Absent { .. } => None,
-        };
-    game.stack.groups().flat_map(MountedGroup::problems).filter_map(describe).collect()
+    let problems = game.stack.groups().flat_map(MountedGroup::problems);
+    let unusable = problems.filter_map(|problem| {
+        if let Problem::Unusable { error, .. } = problem { Some(malformed(error)) } else { None }
+    });
+    let mut findings: Vec<Finding> = unusable.collect();
+    if findings.is_empty() && game.stack.mounts().next().is_none() {
+        let name = "BuildData/Filelist.bin";
+        let message = format!("there is no {name}, so the game can load nothing");
+        let fix = Fix::new("make one in the folder that holds the EDBs")
+            .run(Command::new("callsheet build"));
+        findings.push(
+            Finding::new(&MISSING_HARDCODED, Severity::Error, Place::file(name), message).fix(fix),
+        );
+    }
+    findings.extend(game.hashcodes.unread.iter().map(malformed));
+    findings
 }
 
 pub(super) fn check(
