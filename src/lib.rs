@@ -10,6 +10,8 @@
 //! | [`archive`]  | `callsheet-archive`  | Archives on disk: read, extract, pack, edit       |
 //! | [`mount`]    | `callsheet-mount`    | A search order as data, and a file system over it |
 //! | [`load`]     | `callsheet-load`     | Plans as data, and a loader that keeps account    |
+//! | [`runtime`]  | `callsheet-runtime`  | The scene engine, saves and snapshots             |
+//! | [`script`]   | `callsheet-script`   | The language, its bytecode, and text catalogs     |
 //! | [`games`]    | `callsheet-games`    | Profiles, detection and checks                    |
 //!
 //! ```
@@ -35,6 +37,7 @@ pub use callsheet_games::{Game, Options, Profile, Situation};
 pub use {
     callsheet_archive as archive, callsheet_findings as findings, callsheet_formats as formats,
     callsheet_games as games, callsheet_load as load, callsheet_mount as mount,
+    callsheet_runtime as runtime, callsheet_script as script,
 };
 
 #[cfg(doctest)]

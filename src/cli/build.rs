@@ -1,15 +1,17 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use callsheet::Profile;
+use anyhow::{Context as _, Result};
 use callsheet::archive::filelist::refresh;
 use callsheet::findings::wording::{count, some_of};
+use callsheet::games::{self, project::Project};
+use callsheet::{Game, Options, Profile};
 
+use super::output::{BAD, GOOD};
 use super::{Context, Status};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A Sphinx mod's folder [default: the game's folder]
+    /// A project's folder, or a Sphinx mod's [default: the game's folder]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
     /// Drop the entries of files that are not there
@@ -22,10 +24,22 @@ impl Args {
         let folder = self.folder.map(|path| context.locate_to_change(&path)).transpose()?;
         let folder = folder.as_ref().map_or(context.folder(), |found| &found.path);
         // A new mod has only its EDBs, by which no game is told.
-        if let Some(profile) =
-            context.profile()?.or_else(|| Some(Profile::detect(&[folder]).ok()?.0))
+        let profile = match context
+            .profile()?
+            .map_or_else(|| Profile::detect(&[folder]).map(|(profile, _)| profile), Ok)
         {
-            ensure!(profile.has_filelists(), "there is nothing to build for {}", profile.title);
+            Err(games::Error::Undetected { .. }) => None,
+            told => Some(told?),
+        };
+        if let Some(profile) = profile.filter(|profile| !profile.has_filelists()) {
+            let title = profile.title.clone();
+            let game =
+                Game::open(folder, Options { profile: Some(profile), ..Options::default() })?;
+            return build(
+                game.project().with_context(|| format!("there is nothing to build for {title}"))?,
+                folder,
+                context,
+            );
         }
         context.answer(&refresh(folder, self.prune)?, |output, written| {
             output.line(format!("{} lists {}", written.archive, count(written.files, "file")))?;
@@ -45,4 +59,26 @@ impl Args {
         })?;
         Ok(Status::Fine)
     }
+}
+
+fn build(project: &Project, folder: &Path, context: &Context) -> Result<Status> {
+    let built = project.build()?;
+    context.answer(&built, |output, built| {
+        built.findings.iter().try_for_each(|finding| output.finding(finding))?;
+        if !built.catalogs.is_empty() {
+            output.line(format!("Updated {}", some_of(&built.catalogs)))?;
+        }
+        match &built.output {
+            Some(game) => {
+                let game = folder.strip_prefix(".").unwrap_or(folder).join(game.as_str());
+                output.led(
+                    GOOD,
+                    "Built",
+                    format!(" {} in {}", count(built.archives.len(), "archive"), game.display()),
+                )
+            }
+            None => output.led(BAD, "Nothing was built", ", because of the errors above."),
+        }
+    })?;
+    Ok(Status::bad_if(built.output.is_none()))
 }

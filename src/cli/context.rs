@@ -21,7 +21,7 @@ pub(super) struct Context {
     /// The game's folder, from which paths to read are followed [default: the current folder]
     #[arg(long, global = true, value_name = "DIR")]
     game: Option<PathBuf>,
-    /// opents, ts, td, ra, ra2, yr, ares, sphinx, hcge, or a profile's file [default: detected]
+    /// opents, ts, td, ra, ra2, yr, ares, sphinx, hcge, project, golden-sun, or a profile's file [default: detected]
     #[arg(long, global = true, value_name = "NAME|FILE")]
     profile: Option<String>,
     /// More names for members: an XCC database, or text with a name on each line
@@ -43,6 +43,11 @@ impl Context {
             self.game.as_ref().and_then(|_| Location::find(".".as_ref(), path).ok()).ok_or(error)
         };
         Ok(Location::find(self.folder(), path).or_else(from_here)?)
+    }
+
+    /// A file or folder that goes with a game: as [`Self::locate`] finds it, or failing that inside the game.
+    pub(super) fn locate_beside(&self, game: &Path, path: &Path) -> Result<PathBuf> {
+        Ok(self.locate(path).or_else(|error| Location::find(game, path).map_err(|_| error))?.path)
     }
 
     /// An archive to change is only ever followed from the game's folder. It need not exist yet.

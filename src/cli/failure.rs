@@ -15,6 +15,11 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 pub(crate) fn report_failure(error: &anyhow::Error) {
+    if let Some(games::Error::Source(findings)) = error.downcast_ref() {
+        let _ = findings
+            .iter()
+            .try_for_each(|finding| writeln!(anstream::stderr(), "{}\n", finding.render(true)));
+    }
     let message = format!("{error:#}");
     // Only a profile's error has lines of its own, which quote the source.
     if let Some(games::Error::BadProfile { .. }) = error.downcast_ref() {

@@ -7,7 +7,7 @@ use super::{Context, Status};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A label, a hashcode such as 0x0100028A, or a listed file's name
+    /// A name or a few words of dialogue; for Sphinx, a label, a hashcode or a listed file
     query: String,
     #[command(flatten)]
     game: GameArgs,

@@ -14,8 +14,10 @@ mod find;
 mod load;
 mod ls;
 mod mounts;
+mod new;
 mod output;
 mod pack;
+mod play;
 mod profile;
 mod progress;
 mod show;
@@ -39,7 +41,7 @@ pub(crate) struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-Start with `callsheet demo`, or with `callsheet check` in a game's folder.
+Start with `callsheet demo`, with `callsheet check` in a game's folder, or with `callsheet new quest`.
 A path may lead into archives: MIX/TibSun.MIX/local.mix.
 Exit status: 0 fine, 1 the answer is bad, 2 the command could not run.";
 
@@ -56,14 +58,18 @@ enum Command {
     Mounts(mounts::Args),
     /// Show a boot or a level's load, step by step
     Load(load::Args),
-    /// List who defines a hashcode, and who uses it
+    /// List who defines a name, a hashcode or a line of dialogue, and who uses it
     Find(find::Args),
     /// Decode a file
     Show(show::Args),
     /// Convert a table to another type or CSV, or an EDB's sheet to CSV
     Convert(convert::Args),
-    /// Refresh a Sphinx mod's Filelist
+    /// Start a project from the sample game
+    New(new::Args),
+    /// Build a project into archives, or refresh a Sphinx mod's Filelist
     Build(build::Args),
+    /// Play a project or a built game, in the terminal or from a file of inputs
+    Play(Box<play::Args>),
     /// List an archive's members
     #[command(visible_alias = "l")]
     Ls(ls::Args),
@@ -115,7 +121,9 @@ impl Cli {
             Command::Find(args) => args.run(context),
             Command::Show(args) => args.run(context),
             Command::Convert(args) => args.run(context),
+            Command::New(args) => args.run(context),
             Command::Build(args) => args.run(context),
+            Command::Play(args) => args.run(context),
             Command::Ls(args) => args.run(context),
             Command::Cat(args) => args.run(context),
             Command::Extract(args) => args.run(context),

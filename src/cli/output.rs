@@ -86,6 +86,11 @@ impl Output {
         self.line("")
     }
 
+    pub(super) fn json_line(&mut self, value: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut self.writer, value)?;
+        self.line("")
+    }
+
     pub(super) fn finish(mut self) -> io::Result<()> {
         self.writer.flush()
     }

@@ -28,7 +28,7 @@ pub(super) struct GameArgs {
     /// A campaign mission, not a skirmish
     #[arg(long)]
     campaign: bool,
-    /// The level to load, such as `HT_File_Map_lu_pyra`; or for HCGE, zones' folders with commas between
+    /// The level to load, such as `HT_File_Map_lu_pyra`; or HCGE's zones or a project's scenes, with commas between
     #[arg(long)]
     level: Option<String>,
     /// Who is played: sphinx, tut or mummy
@@ -37,7 +37,7 @@ pub(super) struct GameArgs {
     /// pc, ps2, gc or xbox
     #[arg(long)]
     platform: Option<String>,
-    /// english, french, german, italian, spanish, japanese or korean
+    /// english, french, german, italian, spanish, japanese or korean; for a project, a catalog's name such as fr
     #[arg(long)]
     language: Option<String>,
     /// Any other setting of the profile, such as speech-side=Nod or audio=no
@@ -67,10 +67,11 @@ impl GameArgs {
         let named = named.into_iter().filter_map(|(name, value)| Some((name, value?)));
         let settings =
             self.set.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain(named);
-        let mod_folder = self.mod_folder.as_ref().map(|path| context.locate(path)).transpose()?;
+        let mod_folder =
+            self.mod_folder.as_ref().map(|path| context.locate_beside(folder, path)).transpose()?;
         let options = Options {
             profile: context.profile()?,
-            mod_folder: mod_folder.map(|found| found.path),
+            mod_folder,
             mod_only: self.mod_only,
             situation: settings
                 .fold(Situation::default(), |situation, (name, value)| situation.with(name, value)),

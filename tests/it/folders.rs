@@ -72,7 +72,7 @@ fn the_profile_is_detected_and_the_answer_says_how() {
     detected(&["OpenTS.ini", "TIBSUN.MIX"]).says("profile opents: found OPENTS.INI");
     detected(&["ini/x", "Mix/x"]).says("profile opents: found INI/ and MIX/");
     detected(&["tibsun.mix"]).says("profile ts: found TIBSUN.MIX");
-    detected(&["EXPAND01.MIX"]).expect(2).says("opents, ts, sphinx, hcge");
+    detected(&["EXPAND01.MIX"]).expect(2).says("opents, ts, sphinx, hcge, project");
     detected(&["INI/x", "MIX/x", "gamemd.exe"]).expect(2);
     Folder::game()
         .archives(&["MIX/TIBSUN.MIX"])

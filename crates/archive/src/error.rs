@@ -131,6 +131,9 @@ pub enum ErrorKind {
     /// The format cannot do what was asked.
     #[error("{0}")]
     Unsupported(&'static str),
+    /// A file that a game stores is damaged, or is of another version.
+    #[error("{0}")]
+    Unusable(String),
     /// A name cannot be used.
     #[error("{0}")]
     BadName(&'static str),

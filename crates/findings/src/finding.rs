@@ -1,6 +1,6 @@
 use serde::{Serialize, Serializer};
 
-use crate::{Fix, Place};
+use crate::{Excerpt, Fix, Place};
 
 /// A kind of finding. Scripts depend on the name, so it never changes.
 #[derive(Debug, PartialEq, Eq)]
@@ -44,6 +44,9 @@ pub struct Finding {
     /// The file at fault.
     #[serde(flatten)]
     pub place: Place,
+    /// The line at fault, if the file is source.
+    #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
     /// Everything that this one cause affects, when that is several things.
     pub affects: Vec<String>,
     /// Evidence and consequences.
@@ -62,7 +65,12 @@ impl Finding {
         message: impl Into<String>,
     ) -> Self {
         let (affects, notes, fix) = Default::default();
-        Self { code, severity, message: message.into(), place, affects, notes, fix }
+        Self { code, severity, message: message.into(), place, excerpt: None, affects, notes, fix }
+    }
+
+    /// Shows the line that its place names.
+    pub fn excerpt(self, excerpt: Excerpt) -> Self {
+        Self { excerpt: Some(excerpt), ..self }
     }
 
     /// Adds a note.

@@ -13,12 +13,14 @@
 //! assert!(finding.render(false).starts_with("error[empty]: A.MIX is empty"));
 //! ```
 
+mod excerpt;
 mod finding;
 mod fix;
 mod place;
 mod render;
 pub mod wording;
 
+pub use excerpt::Excerpt;
 pub use finding::{Code, Finding, Severity, sort_worst_first};
 pub use fix::{Command, Fix};
 pub use place::Place;

@@ -1,4 +1,4 @@
-use annotate_snippets::{Group, Level, Origin, Renderer};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use crate::wording::{printable, some_of};
 use crate::{Finding, Severity};
@@ -7,7 +7,17 @@ impl Finding {
     /// Lays the finding out as a compiler would, with ANSI colours if `styled`.
     pub fn render(&self, styled: bool) -> String {
         let place = self.place.to_string();
-        let mut group = self.title(&self.message).element(Origin::path(printable(&place)));
+        let mut group = match self.excerpt.as_ref().zip(self.place.line) {
+            Some((excerpt, line)) => {
+                let source = Snippet::source(&excerpt.text)
+                    .path(printable(&self.place.path))
+                    .line_start(line);
+                self.title(&self.message).element(
+                    source.annotation(AnnotationKind::Primary.span(excerpt.marked.clone())),
+                )
+            }
+            None => self.title(&self.message).element(Origin::path(printable(&place))),
+        };
         if self.affects.len() > 1 {
             let affects = printable(&some_of(&self.affects)).into_owned();
             group = group.element(Level::NOTE.with_name("affects").message(affects));

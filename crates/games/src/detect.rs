@@ -2,8 +2,10 @@ use std::fmt;
 use std::path::Path;
 
 use callsheet_archive::Location;
+use callsheet_mount::Folder;
 use serde::{Deserialize, Serialize};
 
+use crate::project::MANIFEST;
 use crate::{Error, Profile, Result};
 
 /// Which profile an answer was given under, and why.
@@ -66,6 +68,13 @@ impl Detection {
 impl Profile {
     /// Tells the game from what is in its folder and in any mods' folders, taken together.
     pub fn detect(folders: &[&Path]) -> Result<(Self, Choice)> {
+        if let Some(manifest) =
+            folders.first().and_then(|folder| Folder::root(folder).find_file(MANIFEST))
+        {
+            let profile = Self::read(manifest.path.strip_prefix(".").unwrap_or(&manifest.path))?;
+            let choice = Choice { name: profile.name.clone(), reason: format!("found {MANIFEST}") };
+            return Ok((profile, choice));
+        }
         let detection = Detection::built_in();
         let folder =
             folders.first().and_then(|folder| std::path::absolute(folder).ok()).unwrap_or_default();

@@ -29,6 +29,15 @@ pub enum Error {
     /// The game's engine has no such thing, or it is not modelled.
     #[error("{0} is not available for this game")]
     NotForThisGame(&'static str),
+    /// A built game was given where its project is needed.
+    #[error("{0} needs the project's source, and this folder has no `scenes` folder")]
+    NeedsSource(&'static str),
+    /// A project's source has these errors.
+    #[error("the source has {}", callsheet_findings::wording::count(.0.len(), "error"))]
+    Source(Vec<callsheet_findings::Finding>),
+    /// A play cannot start or go on as it was asked to.
+    #[error("{0}")]
+    Play(String),
     /// Nothing shows how a file is laid out.
     #[error("nothing shows the format of {0}")]
     UnknownFormat(Source),

@@ -6,6 +6,7 @@ use callsheet_load::Trace;
 use callsheet_mount::{ReadMode, Stack, Variables};
 
 use crate::answers::{Mention, Mounted, Mounts, Why};
+use crate::project::Project;
 use crate::{Choice, Error, FixedRule, Result, Situation};
 
 /// What came of a load.
@@ -19,6 +20,10 @@ pub(crate) struct Loaded {
 /// A game of one family, in a situation.
 pub(crate) trait Family: std::fmt::Debug + Send + Sync {
     fn stack(&self) -> &Stack;
+
+    fn as_project(&self) -> Option<&Project> {
+        None
+    }
 
     fn set_situation(&mut self, situation: Situation) -> Result<()>;
 

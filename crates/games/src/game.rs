@@ -8,6 +8,7 @@ use callsheet_mount::{FileSystem, ReadMode, Stack, Variables};
 use crate::answers::{Found, Load, Mounts, Report, Why};
 use crate::common_codes::{MALFORMED_FILE, OVER_BUDGET, over_budget};
 use crate::family::{Family, Loaded};
+use crate::project::Project;
 use crate::{Choice, Profile, Result, Situation, hcge, sphinx, westwood};
 
 /// How a game folder is read.
@@ -57,6 +58,9 @@ impl Game {
                 (Some(rules), _, Some(settings)) => {
                     Box::new(hcge::Running::open(folder, rules, settings, options)?)
                 }
+                (Some(rules), ..) if profile.engine.is_some() => {
+                    Box::new(Project::open(folder, rules, profile, options)?)
+                }
                 _ => Box::new(westwood::Running::open(folder, profile, options)?),
             };
         Ok(Self { choice, family })
@@ -66,6 +70,11 @@ impl Game {
     /// Settings that the game reads once keep their values.
     pub fn set_situation(&mut self, situation: Situation) -> Result<()> {
         self.family.set_situation(situation)
+    }
+
+    /// The game as a project, to build or play, if it is made with Callsheet.
+    pub fn project(&self) -> Option<&Project> {
+        self.family.as_project()
     }
 
     /// What is mounted.
@@ -116,7 +125,7 @@ impl Game {
         })
     }
 
-    /// Who defines a label, hashcode or file, and who uses it.
+    /// Who defines a name, a hashcode or a line of text, and who uses it.
     pub fn find(&self, query: &str) -> Result<Found> {
         let mut mentions = self.family.find(query)?;
         mentions.sort_by_key(|mention| mention.role);
@@ -126,6 +135,11 @@ impl Game {
 
 /// Every kind of finding.
 pub fn codes() -> impl Iterator<Item = &'static Code> {
-    let families = [&westwood::checks::CODES[..], &sphinx::checks::CODES, &hcge::CODES];
+    let families = [
+        &westwood::checks::CODES[..],
+        &sphinx::checks::CODES,
+        &hcge::CODES,
+        &callsheet_script::CODES,
+    ];
     families.into_iter().flatten().copied().chain([&MALFORMED_FILE, &OVER_BUDGET])
 }

@@ -28,6 +28,7 @@ mod files;
 mod game;
 pub mod hcge;
 mod profile;
+pub mod project;
 mod situation;
 mod sphinx;
 mod westwood;

@@ -16,7 +16,7 @@ use crate::{Error, Result, hcge, sphinx, westwood};
 /// The newest version of the profile format.
 const VERSION: i64 = 1;
 
-const BUILT_IN: [(&str, &str); 9] = [
+const BUILT_IN: [(&str, &str); 11] = [
     ("opents", include_str!("../profiles/opents.toml")),
     ("ts", include_str!("../profiles/ts.toml")),
     ("td", include_str!("../profiles/td.toml")),
@@ -26,6 +26,8 @@ const BUILT_IN: [(&str, &str); 9] = [
     ("ares", include_str!("../profiles/ares.toml")),
     ("sphinx", include_str!("../profiles/sphinx.toml")),
     ("hcge", include_str!("../profiles/hcge.toml")),
+    ("project", include_str!("../profiles/project.toml")),
+    ("golden-sun", include_str!("../profiles/golden-sun.toml")),
 ];
 
 /// Everything that is particular to one game, as data.
@@ -47,6 +49,8 @@ pub struct Profile {
     /// What the game loads, by phase.
     #[serde(default)]
     pub plans: BTreeMap<String, Plan>,
+    /// The scene engine's limits and quirks, if the game runs on it.
+    pub engine: Option<callsheet_runtime::Rules>,
     pub(crate) westwood: Option<westwood::Tables>,
     pub(crate) sphinx: Option<sphinx::Settings>,
     pub(crate) hcge: Option<hcge::Settings>,
@@ -97,8 +101,13 @@ impl Profile {
         match Self::text(name_or_path) {
             Ok(text) => Self::parse(name_or_path, text),
             Err(unknown) if !path.is_file() && path.extension().is_none() => Err(unknown),
-            Err(_) => Self::parse(name_or_path, &Blob::open(path, path.into())?.to_text(UTF_8)?),
+            Err(_) => Self::read(path),
         }
+    }
+
+    /// A user's profile.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&path.to_string_lossy(), &Blob::open(path, path.into())?.to_text(UTF_8)?)
     }
 
     /// Reads a profile's text. Errors call it `name`.

@@ -118,6 +118,8 @@ impl Actor {
             home: row.position,
             facing: row.facing,
             turning: row.turning,
+            presence: row.presence,
+            update: row.update,
             speed: Fixed::pixels(1),
             acceleration: Fixed::pixels(1),
             animation: Self::STAND,
@@ -130,7 +132,8 @@ impl Actor {
     /// Starts a behaviour from its beginning.
     pub fn behave(&mut self, behaviour: Behaviour) {
         (self.behaviour, self.mind) = (behaviour, Mind::default());
-        if behaviour == Behaviour::Scenery {
+        // A follower who was in the way could shut the leader in.
+        if matches!(behaviour, Behaviour::Scenery | Behaviour::Follow) {
             self.presence = Presence::Passable;
         }
     }

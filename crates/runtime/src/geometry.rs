@@ -17,6 +17,11 @@ impl Fixed {
         Self(pixels.saturating_mul(1 << 16))
     }
 
+    /// Hundredths of a pixel, rounded up.
+    pub fn hundredths(hundredths: i32) -> Self {
+        Self(((i64::from(hundredths) << 16) + 99).div_euclid(100).try_into().unwrap_or(i32::MAX))
+    }
+
     /// The pixel that it is in.
     pub const fn whole(self) -> i32 {
         self.0 >> 16
@@ -207,9 +212,26 @@ impl Area {
             && (Fixed::pixels(self.top)..=Fixed::pixels(self.bottom)).contains(&point.z)
     }
 
+    /// The part of it that is inside another.
+    pub fn within(self, other: Self) -> Self {
+        Self {
+            left: self.left.max(other.left),
+            top: self.top.max(other.top),
+            right: self.right.min(other.right),
+            bottom: self.bottom.min(other.bottom),
+        }
+    }
+
+    /// Whether a cell is one of [`Self::squares`].
+    pub fn has(self, square: Square) -> bool {
+        let middle = square.centre();
+        (self.left..self.right).contains(&middle.x.whole())
+            && (self.top..self.bottom).contains(&middle.z.whole())
+    }
+
     /// The cells whose middles are inside it, row by row.
     pub fn squares(self) -> impl Iterator<Item = Square> {
-        let first = |edge: i32| (edge + CELL / 2 - 1).div_euclid(CELL);
+        let first = |edge: i32| edge.saturating_add(CELL / 2 - 1).div_euclid(CELL);
         (first(self.top)..first(self.bottom))
             .flat_map(move |z| (first(self.left)..first(self.right)).map(move |x| Square { x, z }))
     }

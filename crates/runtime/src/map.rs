@@ -72,6 +72,15 @@ pub struct Look {
     pub background: Option<[u8; 3]>,
 }
 
+impl Look {
+    /// Reads a colour written as `#rrggbb`.
+    pub fn color_of(text: &str) -> Option<[u8; 3]> {
+        let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6)?;
+        let [_, color @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        Some(color)
+    }
+}
+
 /// A named place.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Spot {

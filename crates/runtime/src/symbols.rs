@@ -84,6 +84,13 @@ pub struct Symbols {
     by_name: OnceLock<HashMap<(Kind, Scope, String), u32>>,
 }
 
+impl Symbols {
+    /// Every one.
+    pub fn iter(&self) -> impl Iterator<Item = &Symbol> {
+        self.all.iter()
+    }
+}
+
 impl FromIterator<Symbol> for Symbols {
     fn from_iter<I: IntoIterator<Item = Symbol>>(symbols: I) -> Self {
         Self { all: symbols.into_iter().collect(), ..Self::default() }

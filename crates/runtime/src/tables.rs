@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Place;
-use crate::{Behaviour, Facing, FlagId, Position, Turning};
+use crate::{Behaviour, Facing, FlagId, FunctionId, Position, Presence, Turning};
 
 /// When a row counts.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +64,10 @@ pub struct Placement {
     pub facing: Facing,
     /// How it turns when spoken to.
     pub turning: Turning,
+    /// Whether it is in the way.
+    pub presence: Presence,
+    /// A function that is run with it each frame.
+    pub update: Option<FunctionId>,
 }
 
 /// A box in which the leader takes an exit.

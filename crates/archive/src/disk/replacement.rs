@@ -47,6 +47,14 @@ impl Replacement {
         Ok(Self { temporary, target: target.to_owned(), overwrite })
     }
 
+    /// Starts a file with all its bytes.
+    pub fn holding(target: &Path, bytes: &[u8], overwrite: bool) -> Result<Self> {
+        let mut file = Self::begin(target, overwrite)?;
+        io::Write::write_all(&mut file, bytes)
+            .map_err(|cause| Error::at(target, cause))
+            .map(|()| file)
+    }
+
     /// Deletes the temporary files that killed runs left beside a target.
     pub fn sweep(target: &Path) {
         for entry in folder_of(target).read_dir().into_iter().flatten().flatten() {
@@ -70,6 +78,12 @@ impl Replacement {
     /// makes sure that one of the two outlasts a power cut.
     pub(crate) fn sync(&self) -> Result<()> {
         self.file().sync_all().map_err(|cause| Error::at(&self.target, cause))
+    }
+
+    /// Like [`Self::commit`], for a target that may be the only copy of someone's work.
+    pub fn commit_durably(self) -> Result<()> {
+        self.sync()?;
+        self.commit()
     }
 
     /// Puts the file in the target's place.

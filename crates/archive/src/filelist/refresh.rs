@@ -4,8 +4,9 @@ use callsheet_formats::ByteOrder;
 use callsheet_formats::enginex::filelist::{Entry, Filelist, SECTOR, Version};
 use foldhash::{HashMap, HashSet};
 
-use super::write::{describe, narrow, replacement_with};
+use super::write::{describe, narrow};
 use super::{FilelistArchive, Written, below_prefix, binary_prefix, gather};
+use crate::disk::Replacement;
 use crate::{Blob, Error, ErrorKind, Location, Result};
 
 /// Brings a PC mod's `BuildData/Filelist.bin` and `Filelist.txt` in line with its folder.
@@ -89,8 +90,8 @@ pub fn refresh(folder: &Path, prune: bool) -> Result<Written> {
     let has_bare_line_ends = std::fs::read(place("Filelist.txt"))
         .is_ok_and(|old| old.ends_with(b"\n") && !old.ends_with(b"\r\n"));
     let text = if has_bare_line_ends { list.to_text().replace('\r', "") } else { list.to_text() };
-    let text = replacement_with(&place("Filelist.txt"), text.as_bytes(), true)?;
-    replacement_with(&path, &list.to_bytes(), true)?.commit()?;
+    let text = Replacement::holding(&place("Filelist.txt"), text.as_bytes(), true)?;
+    Replacement::holding(&path, &list.to_bytes(), true)?.commit()?;
     text.commit().map(|()| written)
 }
 

@@ -75,7 +75,7 @@ pub fn pack(
     };
 
     Replacement::sweep(output);
-    let index = replacement_with(output, &list.to_bytes(), options.overwrite)?;
+    let index = Replacement::holding(output, &list.to_bytes(), options.overwrite)?;
     if !options.loose {
         let path = output.with_extension(volume_extension(options.version, 0));
         let (mut volume, mut buffer) = (Replacement::begin(&path, options.overwrite)?, Vec::new());
@@ -95,11 +95,6 @@ pub fn pack(
     }
     index.commit()?;
     Ok(Written { archive: output.into(), files: list.entries.len(), ..Written::default() })
-}
-
-pub(super) fn replacement_with(path: &Path, bytes: &[u8], overwrite: bool) -> Result<Replacement> {
-    let mut file = Replacement::begin(path, overwrite)?;
-    file.write_all(bytes).map_err(|cause| Error::at(path, cause)).map(|()| file)
 }
 
 pub(super) fn narrow(number: u64, list: &Path) -> Result<u32> {

@@ -103,11 +103,7 @@ pub(crate) fn show_def(root: &Path, location: &Location) -> Result<Value> {
 }
 
 pub(crate) fn show_table(source: &Source, bytes: &Blob, format: TableFormat) -> Result<Value> {
-    let (read, mut values) = (Values::read(source, bytes, format)?, Vec::<i32>::new());
-    read.visit(|block| {
-        values.extend(block);
-        Ok(())
-    })?;
+    let read = Values::read(source, bytes, format)?;
     let mut shown = match format {
         TableFormat::Table(kind) => json!({ "type": kind.number(), "element": kind.to_string() }),
         TableFormat::Csv => json!({ "element": "csv" }),
@@ -115,7 +111,7 @@ pub(crate) fn show_table(source: &Source, bytes: &Blob, format: TableFormat) -> 
     if let Values::Written(Some(shape), _) = read {
         shown["shape"] = json!(shape);
     }
-    shown["values"] = values.into();
+    shown["values"] = read.to_vec()?.into();
     Ok(shown)
 }
 

@@ -98,6 +98,15 @@ impl<'a> Values<'a> {
         }
     }
 
+    pub(super) fn to_vec(&self) -> Result<Vec<i32>, Error> {
+        let mut values = Vec::new();
+        self.visit(|block| {
+            values.extend(block);
+            Ok(())
+        })?;
+        Ok(values)
+    }
+
     /// Names the row that holds a value which is too large. `done` values came before its block.
     fn blame(&self, source: &Source, done: u64, cause: &DoesNotFit) -> Error {
         let index = done + cause.index as u64;
@@ -115,6 +124,11 @@ impl<'a> Values<'a> {
             }
         }
     }
+}
+
+/// All of a table's values.
+pub(crate) fn values(source: &Source, bytes: &Blob, kind: TableType) -> Result<Vec<i32>, Error> {
+    Values::read(source, bytes, TableFormat::Table(kind))?.to_vec()
 }
 
 /// Says how many values there were. The output appears only if every one of them fits.

@@ -10,18 +10,18 @@ use callsheet_mount::{Folder, LooseFile};
 
 use super::TableFormat;
 
-pub(super) struct DefFile {
+pub(crate) struct DefFile {
     /// The folder that no path may leave.
     root: Folder,
     /// The Def's folder, from the root.
     folder: PathBuf,
     pub(super) source: Source,
-    pub(super) def: Def,
+    pub(crate) def: Def,
 }
 
 impl DefFile {
     /// Opens a Def by its path from the root.
-    pub(super) fn open(root: Folder, file: &LooseFile) -> Result<Self> {
+    pub(crate) fn open(root: Folder, file: &LooseFile) -> Result<Self> {
         let def = Def::parse(&file.open()?.to_text(WINDOWS_1252)?)
             .map_err(|cause| Error::bad_line(&file.source, cause))?;
         let folder = file
@@ -54,7 +54,7 @@ impl DefFile {
         Self::open(root, &file)
     }
 
-    pub(super) fn place(&self, table: &Listed) -> Place {
+    pub(crate) fn place(&self, table: &Listed) -> Place {
         Place::file(&self.source).line(table.line)
     }
 
@@ -78,7 +78,7 @@ impl DefFile {
         Ok(Source::from(path.as_path()).to_string())
     }
 
-    pub(super) fn open_table(&self, table: &Listed) -> Result<(Source, Blob)> {
+    pub(crate) fn open_table(&self, table: &Listed) -> Result<(Source, Blob)> {
         let missing = || Error::new(self.place(table).member(&table.path), ErrorKind::NotFound);
         let file = self.root.find_file(&self.path_of(table)?).ok_or_else(missing)?;
         Ok((file.source.clone(), file.open()?))

@@ -33,9 +33,10 @@ impl Engine {
             ..Field::default()
         };
         stage.reset_flags(row);
-        presets.iter().try_for_each(|&preset| stage.apply(preset))?;
+
         let returning = stage.switch(Switch::Returning);
         stage.tell(Happening::Enter { scene: place.scene, entrance: place.entrance, returning });
+        presets.iter().try_for_each(|&preset| stage.apply(preset))?;
         if let Some(music) = row.music {
             stage.play_music(music);
         }
@@ -170,6 +171,7 @@ impl Stage {
                 self.state.story.bag.extend(std::iter::repeat_n(item, count.into()));
             }
             Preset::Ability(ability) => self.learn(ability),
+            Preset::Member(actor) => self.set_in_party(actor, true),
             Preset::Coins(coins) => self.state.story.coins = coins.max(0),
             Preset::Seed(seed) => self.state.story.random = seed,
         }

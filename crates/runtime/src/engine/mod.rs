@@ -16,8 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::job::Job;
 use crate::{
-    Call, Definition, FlagId, Flow, FunctionId, Happening, Input, ItemId, LEADER, Map, Place,
-    Prompt, Resident, Result, STEP_BUDGET, SceneId, SceneModule, Scenes, Stage, State,
+    ActorId, Call, Definition, FlagId, Flow, FunctionId, Happening, Input, ItemId, LEADER, Map,
+    Place, Prompt, Resident, Result, STEP_BUDGET, SceneId, SceneModule, Scenes, Stage, State,
 };
 
 /// A game being played. A clone is a whole copy of it, which shares only what never changes.
@@ -39,6 +39,8 @@ pub enum Preset {
     Item(ItemId, u16),
     /// An ability that it knows.
     Ability(u32),
+    /// A character who is in it.
+    Member(ActorId),
     /// Its coins.
     Coins(i32),
     /// Where the random numbers start.
@@ -120,7 +122,12 @@ impl Engine {
     /// Whether the player can act: nothing is playing out, and the leader is at rest.
     pub fn has_control(&self) -> bool {
         let is_walking = self.stage.actor(LEADER).is_some_and(|leader| leader.target.is_some());
-        self.stage.state.agenda.is_empty() && !is_walking
+        self.is_idle() && !is_walking
+    }
+
+    /// Whether nothing is playing out, although the leader may be in the middle of a step.
+    pub fn is_idle(&self) -> bool {
+        self.stage.state.agenda.is_empty()
     }
 
     /// The game, to draw or to ask about.

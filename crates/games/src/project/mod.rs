@@ -1,0 +1,28 @@
+//! Games that are made with Callsheet: their source, their built archives, and playing either.
+
+mod build;
+mod check;
+mod content;
+mod files;
+mod find;
+mod play;
+mod running;
+mod sample;
+mod source;
+mod tiled;
+mod words;
+
+pub use build::Built;
+pub use play::{Mark, Pilot, Play, Start, Told};
+pub use running::Project;
+pub use sample::create;
+pub use words::Words;
+
+/// The file that makes a folder a project. It is the project's profile.
+pub const MANIFEST: &str = "callsheet.toml";
+
+const SOURCE_FOLDER: &str = "scenes";
+const MAP_FOLDER: &str = "maps";
+const TEXT_FOLDER: &str = "text";
+const TABLE_DEF: &str = "tables/tables.def";
+const OUTPUT_FOLDER: &str = "build";

@@ -1,0 +1,180 @@
+//! Calls of commands and procedures.
+
+use callsheet_findings::wording::count;
+use callsheet_runtime::Kind;
+
+use super::expressions::{Typed, known};
+use super::{ACTOR, Lowering, a};
+use crate::catalog::BAD_MESSAGE;
+use crate::ir::{Access, Expr};
+use crate::syntax::ast::{self, ExprKind, Name};
+use crate::{Command, Type, markup};
+
+/// The statements that look like commands, and are none.
+pub(super) const FORMS: [&str; 4] = ["set", "clear", "flip", "narrate"];
+
+const MESSAGE: Type = Type::Named(Kind::Message);
+
+impl Lowering<'_, '_> {
+    pub(super) fn value_of_call(&mut self, name: &Name, arguments: &[ast::Expr]) -> Option<Typed> {
+        match self.call(name, arguments)? {
+            (call, Some(kind)) => Some((call, kind)),
+            (_, None) => self.wrong(
+                name.span,
+                format!("`{}` gives no value", name.text),
+                "put it on a line of its own",
+            ),
+        }
+    }
+
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        arguments: &[ast::Expr],
+    ) -> Option<(Expr, Option<Type>)> {
+        if name.text == "narrate" {
+            return Some((self.dialogue(Command::Say, Expr::Number(-1), arguments)?, None));
+        }
+        if let Some(command) = Command::named(&name.text) {
+            let signature = command.signature();
+            let call = if matches!(command, Command::Say | Command::Ask | Command::AskAndReply) {
+                let (speaker, rest) = match arguments {
+                    [first, rest @ ..] if !self.is_message(first, rest.is_empty()) => {
+                        (self.typed(first, ACTOR), rest)
+                    }
+                    _ => (Some(Expr::Command(Command::Speaker, Vec::new())), arguments),
+                };
+                let call =
+                    self.dialogue(command, speaker.clone().unwrap_or(Expr::Number(-1)), rest);
+                speaker.and(call)?
+            } else {
+                Expr::Command(
+                    command,
+                    self.arguments(name, arguments, signature.parameters, signature.defaults)?,
+                )
+            };
+            return Some((call, signature.result));
+        }
+        let Some(found) = self.find(Kind::Procedure, &name.text) else {
+            let commands = Command::ALL.iter().map(|command| command.signature().name).chain(FORMS);
+            return self.unknown(
+                "command or procedure",
+                &[Kind::Procedure],
+                name,
+                &commands.collect::<Vec<_>>(),
+            );
+        };
+        let function = self.mention(Kind::Procedure, found, Access::Used, name.span);
+        self.here.function.calls.push(function);
+        let (parameters, result) = self.signatures.get(&function)?.clone();
+        Some((Expr::Call(function, self.arguments(name, arguments, &parameters, &[])?), result))
+    }
+
+    fn arguments(
+        &mut self,
+        name: &Name,
+        given: &[ast::Expr],
+        parameters: &[Type],
+        defaults: &[i32],
+    ) -> Option<Vec<Expr>> {
+        let Some(left_out) = parameters
+            .len()
+            .checked_sub(given.len())
+            .filter(|&left_out| left_out <= defaults.len())
+        else {
+            let wanted: Vec<String> = parameters.iter().map(a).collect();
+            let fix = if wanted.is_empty() {
+                "it takes none".into()
+            } else {
+                format!("it takes {}", wanted.join(", "))
+            };
+            return self.wrong(
+                name.span,
+                format!("`{}` is given {}", name.text, count(given.len(), "argument")),
+                fix,
+            );
+        };
+        let argument = |(expr, &kind): (&ast::Expr, &Type)| match kind {
+            Type::Place => {
+                self.place(expr).map(|place| vec![known(place.scene), known(place.entrance)])
+            }
+            _ => self.typed(expr, kind).map(|value| vec![value]),
+        };
+        // Each is checked before any failure ends the call.
+        let values: Vec<_> = given.iter().zip(parameters).map(argument).collect();
+        let values = values.into_iter().collect::<Option<Vec<_>>>()?.into_iter().flatten();
+        Some(
+            values
+                .chain(defaults[defaults.len() - left_out..].iter().copied().map(Expr::Number))
+                .collect(),
+        )
+    }
+
+    /// Whether the first argument of a `say` is its message, and not its speaker.
+    fn is_message(&self, first: &ast::Expr, is_alone: bool) -> bool {
+        match &first.kind {
+            ExprKind::Name(word) => {
+                let is = |kind| {
+                    self.is_value_of(word, Type::Named(kind)) || self.find(kind, word).is_some()
+                };
+                !is(Kind::Actor) && (is(Kind::Message) || is_alone)
+            }
+            other => matches!(other, ExprKind::Text(_)),
+        }
+    }
+
+    /// The message is cued and its arguments mentioned, and then it is said. They are further arguments
+    /// of the command, which ignores their values, so that all of it is one expression.
+    fn dialogue(
+        &mut self,
+        command: Command,
+        speaker: Expr,
+        arguments: &[ast::Expr],
+    ) -> Option<Expr> {
+        let mut parts = vec![speaker];
+        let [message, mentioned @ ..] = arguments else {
+            return Some(Expr::Command(command, parts));
+        };
+        let cue = Expr::Command(Command::Cue, vec![self.typed(message, MESSAGE)?]);
+        let mut given = [0, 0];
+        for argument in mentioned {
+            let (value, kind) = self.infer(argument)?;
+            let (mention, slot) = match kind {
+                Type::Number => (Command::MentionNumber, 0),
+                Type::Named(Kind::Item) => (Command::MentionItem, 1),
+                _ => {
+                    return self.wrong(
+                        argument.span,
+                        format!("a message takes numbers and items, and this is {}", a(kind)),
+                        "",
+                    );
+                }
+            };
+            given[slot] += 1;
+            parts.push(Expr::Command(mention, vec![value]));
+        }
+        let text = match &message.kind {
+            ExprKind::Text(text) => Some(text),
+            ExprKind::Name(key) => self.header.texts.get(key).and_then(Option::as_ref),
+            _ => None,
+        };
+        let [numbers, items] = text
+            .and_then(|text| markup::parse(text).ok())
+            .map_or([0, 0], |pieces| markup::needs(&pieces));
+        if numbers > given[0] || items > given[1] {
+            let needs = format!(
+                "this message takes {} and {}",
+                count(numbers, "number"),
+                count(items, "item")
+            );
+            self.diagnostics.error(
+                &BAD_MESSAGE,
+                message.span,
+                needs,
+                "give them after it, with commas between",
+            );
+        }
+        parts.push(cue);
+        Some(Expr::Command(command, parts))
+    }
+}

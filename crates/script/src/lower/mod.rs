@@ -1,0 +1,196 @@
+//! The syntax tree to the IR: names are numbered, types checked, and rows placed on their maps.
+//!
+//! A function here returns `None` once it has reported an error, and its caller goes on with the next line.
+
+mod calls;
+mod constants;
+mod declare;
+mod events;
+mod expressions;
+mod gather;
+mod messages;
+mod names;
+mod routines;
+mod rows;
+mod scenes;
+mod spots;
+mod statements;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use callsheet_runtime::sealed::fingerprint;
+use callsheet_runtime::{FlagId, FunctionId, Kind, Scope};
+use foldhash::{HashMap, HashSet};
+
+use crate::diagnostics::Diagnostics;
+use crate::ir::{Function, Mention, Module, Program};
+use crate::syntax::ast::{self, Item, Name};
+use crate::{Header, Source, Span, Surroundings, Type};
+
+/// What the checks need to know beside the IR.
+#[derive(Default)]
+pub(crate) struct Duties {
+    /// The functions that the engine runs each frame, each with where that is asked for.
+    pub(crate) each_frame: Vec<(FunctionId, Span)>,
+    /// The flags with fixed numbers, which something outside the source may set.
+    pub(crate) fixed_flags: HashSet<FlagId>,
+}
+
+struct Lowering<'a, 'd> {
+    surroundings: &'a Surroundings,
+    diagnostics: &'d mut Diagnostics<'a>,
+    names: names::Names,
+    header: Header,
+    modules: Vec<Module>,
+    spots: Vec<spots::Spots<'a>>,
+    functions: Vec<Function>,
+    /// The parameters and result of each procedure.
+    signatures: HashMap<FunctionId, (Vec<Type>, Option<Type>)>,
+    constants: Vec<constants::Constant<'a>>,
+    /// How many constants are being worked out, each for the next.
+    constant_depth: usize,
+    /// Each table's length.
+    tables: BTreeMap<u32, usize>,
+    mentions: Vec<Mention>,
+    duties: Duties,
+    here: Here,
+}
+
+/// Where the compiler is.
+#[derive(Default)]
+struct Here {
+    module: Option<u32>,
+    group: Option<u32>,
+    /// The event, procedure or row, in words.
+    within: Arc<str>,
+    /// The locals in sight, innermost last.
+    locals: Vec<(String, u32, Type)>,
+    function: Function,
+    result: Option<Type>,
+    in_cutscene: bool,
+    /// Whether the code is a part's, whose lines are the same in every scene that includes it.
+    is_in_part: bool,
+}
+
+/// A body that is compiled once every name is known.
+enum Body<'a> {
+    Procedure(&'a ast::Procedure),
+    Routine(&'a Name, &'a [ast::Statement]),
+}
+
+pub(crate) fn lower<'a>(
+    items: &'a [Vec<Item>],
+    files: &Arc<[Source]>,
+    surroundings: &'a Surroundings,
+    diagnostics: &mut Diagnostics<'a>,
+) -> (Program, Duties) {
+    let gathered = gather::gather(items, diagnostics);
+    let (
+        names,
+        header,
+        modules,
+        spots,
+        functions,
+        signatures,
+        constants,
+        tables,
+        mentions,
+        duties,
+        here,
+    ) = Default::default();
+    let mut lowering = Lowering {
+        surroundings,
+        diagnostics,
+        names,
+        header,
+        modules,
+        spots,
+        functions,
+        signatures,
+        constants,
+        constant_depth: 0,
+        tables,
+        mentions,
+        duties,
+        here,
+    };
+
+    let mut bodies = lowering.declare_game(&gathered);
+    for (module, own) in (0..).zip(&gathered.modules) {
+        lowering.move_to(Some(module));
+        bodies.extend(
+            lowering
+                .declare_module(own)
+                .into_iter()
+                .map(|(function, body)| (Some(module), function, body)),
+        );
+    }
+    for (module, function, body) in bodies {
+        lowering.move_to(module);
+        match body {
+            Body::Procedure(procedure) => lowering.procedure(function, procedure),
+            Body::Routine(name, steps) => lowering.routine(function, name, steps),
+        }
+    }
+    let mut maps = BTreeMap::new();
+    for (module, own) in (0..).zip(&gathered.modules) {
+        lowering.move_to(Some(module));
+        lowering.rows(&own.items);
+        maps.extend(lowering.maps());
+    }
+    lowering.move_to(None);
+    lowering.start(&gathered);
+
+    let Lowering { names, mut header, modules, functions, mentions, duties, .. } = lowering;
+    header.game.symbols = names.into_symbols();
+    header.game.fingerprint = fingerprint(&postcard::to_allocvec(&header.game).unwrap_or_default());
+    (Program { header, modules, maps, functions, mentions, files: Arc::clone(files) }, duties)
+}
+
+impl Lowering<'_, '_> {
+    fn move_to(&mut self, module: Option<u32>) {
+        let scene = module.and_then(|module| self.modules[module as usize].scenes.first());
+        let group = scene.and_then(|scene| self.header.game.scenes.get(scene)).map(|row| row.group);
+        self.here = Here { module, group, ..Here::default() };
+    }
+
+    /// The current module, which only rows may ask for.
+    fn module(&mut self) -> &mut Module {
+        &mut self.modules[self.here.module.unwrap_or_default() as usize]
+    }
+
+    fn module_name(&self) -> Option<&str> {
+        self.here.module.map(|module| self.header.modules[module as usize].as_str())
+    }
+
+    fn own_scope(&self) -> Scope {
+        self.here.module.map_or(Scope::Game, Scope::Module)
+    }
+
+    /// Says which event, procedure or row is being compiled.
+    fn begin(&mut self, title: &str) {
+        self.here.within = self
+            .module_name()
+            .map_or_else(|| title.into(), |module| format!("{module}: {title}").into());
+    }
+
+    fn new_function(&mut self) -> FunctionId {
+        self.functions.push(Function::default());
+        number(self.functions.len() - 1)
+    }
+}
+
+/// A count of things in the source, which its size limit keeps small.
+fn number(count: usize) -> u32 {
+    count.try_into().unwrap_or(u32::MAX)
+}
+
+/// A noun with its article.
+fn a(noun: impl std::fmt::Display) -> String {
+    let noun = format!("{noun}");
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
+}
+
+const SPOT: Type = Type::Named(Kind::Spot);
+const ACTOR: Type = Type::Named(Kind::Actor);

@@ -1,0 +1,178 @@
+//! Playing a game: in the terminal, or from a file of inputs.
+
+mod headless;
+mod storage;
+mod terminal;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+use callsheet::archive::Blob;
+use callsheet::archive::disk::Replacement;
+use callsheet::games::project::{Pilot, Play, Start};
+use callsheet::{Game, Options, Situation};
+
+use super::output::{CAUTION, tell};
+use super::{Context, Status};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A project's folder, or a built game's [default: the game's folder]
+    path: Option<PathBuf>,
+    /// A mod's folder, whose files come before the game's
+    #[arg(long = "mod", value_name = "DIR")]
+    mod_folder: Option<PathBuf>,
+    /// The language, as its catalog is named, such as fr
+    #[arg(long)]
+    language: Option<String>,
+    /// Start in this scene
+    #[arg(long)]
+    scene: Option<String>,
+    /// Start at this entrance of it
+    #[arg(long)]
+    entrance: Option<String>,
+    /// Start with a flag, variable, item or ability, such as `gate_open`, tide=2 or coins=50
+    #[arg(long, value_name = "NAME[=VALUE]")]
+    set: Vec<String>,
+    /// Go on from a save
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "entrance", "set", "resume"])]
+    load: Option<PathBuf>,
+    /// Go on from a snapshot
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "entrance", "set"])]
+    resume: Option<PathBuf>,
+    /// Play these inputs with no screen, and print what happens; - is standard input
+    #[arg(long, value_name = "FILE")]
+    inputs: Option<PathBuf>,
+    /// Play this many frames with no screen
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+    /// Write the play's inputs, for --inputs to replay exactly
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Write a save at the end; in the terminal, where the save key writes
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Write a snapshot at the end
+    #[arg(long, value_name = "FILE")]
+    snapshot: Option<PathBuf>,
+    /// Overwrite those files if they exist
+    #[arg(long)]
+    force: bool,
+}
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<Status> {
+        let is_headless = self.inputs.is_some() || self.frames.is_some();
+        ensure!(
+            is_headless
+                || !context.json
+                    && std::io::stdout().is_terminal()
+                    && std::io::stdin().is_terminal(),
+            "playing needs a terminal; without one, give --inputs FILE or --frames N"
+        );
+        let game = self.open(context)?;
+        let project =
+            game.project().context("only games that are made with Callsheet can be played")?;
+        let pilot = self.pilot(context)?;
+        let start = self.start(pilot.start());
+        let mut play = project.play(&start)?;
+        let notes = self.take_up(&mut play)?;
+
+        // A file that may not be written is refused before the play, not after it.
+        let begin = |path: &Option<PathBuf>| {
+            let is_read = |path: &&PathBuf| {
+                [&self.load, &self.resume].iter().any(|read| read.as_ref() == Some(path))
+            };
+            path.as_ref()
+                .map(|path| Replacement::begin(path, self.force || is_read(&path)))
+                .transpose()
+        };
+        let (record, snapshot) = (begin(&self.record)?, begin(&self.snapshot)?);
+        let save = begin(&self.save.clone().filter(|_| is_headless))?;
+        let played = if is_headless {
+            for note in notes {
+                tell(CAUTION, "warning", note);
+            }
+            headless::run(&mut play, pilot, self.frames, context.json)
+        } else {
+            let is_plain_start =
+                start == Start::default() && self.load.is_none() && self.resume.is_none();
+            let slots = storage::Slots::of(
+                project.name(),
+                self.save.clone().or(self.load.clone()),
+                is_plain_start,
+            )?;
+            terminal::run(&mut play, project.title(), slots, &notes)
+        };
+
+        // A recording of a play that went wrong is the most useful kind.
+        storage::finish(record, || Ok(play.recording().into_bytes()))?;
+        if matches!(played, Ok(Status::Fine)) {
+            storage::finish(snapshot, || Ok(play.engine().snapshot()))?;
+            storage::finish(save, || {
+                Ok(play
+                    .engine()
+                    .save()
+                    .context("there is nothing to save before the player first has control")?
+                    .to_bytes())
+            })?;
+        }
+        played
+    }
+
+    fn open(&self, context: &Context) -> Result<Game> {
+        let locate = |path: &Option<PathBuf>| {
+            path.as_ref().map(|path| context.locate(path).map(|found| found.path)).transpose()
+        };
+        let folder = locate(&self.path)?.unwrap_or_else(|| context.folder().into());
+        let situation = self
+            .language
+            .iter()
+            .fold(Situation::default(), |situation, language| situation.with("language", language));
+        let mod_folder = self
+            .mod_folder
+            .as_ref()
+            .map(|path| context.locate_beside(&folder, path))
+            .transpose()?;
+        Ok(Game::open(
+            &folder,
+            Options { profile: context.profile()?, mod_folder, situation, ..Options::default() },
+        )?)
+    }
+
+    fn pilot(&self, context: &Context) -> Result<Pilot> {
+        Ok(match &self.inputs {
+            None => Pilot::default(),
+            Some(path) if path.as_os_str() == "-" => {
+                Pilot::parse(&"the inputs".into(), &std::io::read_to_string(std::io::stdin())?)?
+            }
+            Some(path) => {
+                let found = context
+                    .locate_beside(self.path.as_deref().unwrap_or(context.folder()), path)?;
+                Pilot::read(&path.as_path().into(), &Blob::open(&found, path.as_path().into())?)?
+            }
+        })
+    }
+
+    /// The options come after what the inputs' own file says.
+    fn start(&self, written: &Start) -> Start {
+        Start {
+            entrance: self
+                .entrance
+                .clone()
+                .or(written.entrance.clone().filter(|_| self.scene.is_none())),
+            scene: self.scene.clone().or(written.scene.clone()),
+            settings: [&written.settings[..], &self.set].concat(),
+        }
+    }
+
+    /// Goes on from a save or a snapshot, and returns what the player should know of that.
+    fn take_up(&self, play: &mut Play) -> Result<Vec<String>> {
+        match (&self.load, &self.resume) {
+            (Some(save), _) => storage::load(play, save),
+            (_, Some(snapshot)) => storage::resume(play, snapshot),
+            _ => Ok(Vec::new()),
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The whole screen: a heading, the field, the dialog and the keys.
+
+use callsheet::findings::wording::printable;
+use callsheet::games::project::Play;
+use callsheet::runtime::{Ground, Kind, Story, Trigger};
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Wrap};
+
+use super::dialog::Dialog;
+use super::session::Session;
+use super::{field, keys};
+
+const DIALOG_WIDTH: u16 = 72;
+const DIALOG_ROWS: u16 = 6;
+const CHOICES_SHOWN: usize = 6;
+
+pub(super) fn draw(frame: &mut Frame, session: &Session) {
+    let stage = session.play.engine().stage();
+    // On a large screen everything stays close to the map.
+    let rows = (stage.map().height().max(16)).saturating_add(DIALOG_ROWS + 2);
+    let whole = frame.area().centered(
+        Constraint::Max(stage.map().width.saturating_mul(2).max(80)),
+        Constraint::Max(rows),
+    );
+    let [heading, view, below, footer] = whole.layout(&Layout::vertical([
+        Constraint::Length(1),
+        Constraint::Fill(1),
+        Constraint::Length(DIALOG_ROWS),
+        Constraint::Length(1),
+    ]));
+
+    draw_heading(frame, heading, session);
+    field::draw(frame.buffer_mut(), view, session.play);
+    let notice = Some(session.notice.0.as_str())
+        .filter(|news| session.notice.1 > 0 && !news.is_empty())
+        .map(|news| Line::raw(printable(news)).italic());
+    let help = Line::raw(keys::HELP).dim();
+    if let Some(dialog) = &session.dialog {
+        draw_dialog(frame, view.union(below), dialog, session);
+        frame.render_widget(notice.unwrap_or(help).centered(), footer);
+    } else {
+        let lines = [
+            Line::default(),
+            Line::raw(within_reach(session.play).unwrap_or_default()),
+            notice.unwrap_or_default(),
+        ];
+        frame.render_widget(
+            Paragraph::new(Text::from_iter(lines)).centered().wrap(Wrap { trim: true }),
+            below,
+        );
+        frame.render_widget(help.centered(), footer);
+    }
+}
+
+fn draw_heading(frame: &mut Frame, area: Rect, session: &Session) {
+    let (stage, words) = (session.play.engine().stage(), session.play.words());
+    let Some(scene) = stage.field().scene else {
+        return frame.render_widget(Line::raw(printable(session.title)).bold().centered(), area);
+    };
+    let group = stage
+        .story()
+        .group
+        .and_then(|group| words.given_title(Kind::Group, group, scene))
+        .map(|group| format!(" · {group}"))
+        .unwrap_or_default();
+    let place = [
+        Span::raw(format!(" {}", printable(&words.title(Kind::Scene, scene, scene)))).bold(),
+        Span::raw(printable(&group)).dim(),
+    ];
+    frame.render_widget(Line::from_iter(place), area);
+    let power = if stage.story().power < Story::FULL_POWER {
+        format!("♪ {}  ", stage.story().power)
+    } else {
+        String::new()
+    };
+    frame.render_widget(
+        Line::raw(format!("{power}¤ {} ", stage.story().coins)).right_aligned(),
+        area,
+    );
+}
+
+/// What the button would act on.
+fn within_reach(play: &Play) -> Option<String> {
+    let stage = Some(play.engine().stage()).filter(|_| play.engine().is_idle())?;
+    let events = || stage.field().events.iter().map(|event| event.trigger);
+    let actor = stage
+        .nearest_actor()
+        .filter(|&actor| events().any(|trigger| trigger == Trigger::Talk(actor)));
+    let can_search = stage.cell_ahead().is_some_and(|cell| {
+        matches!(cell.ground, Ground::Container(_))
+            || events()
+                .any(|trigger| matches!(trigger, Trigger::Search { code, .. } if code == cell.code))
+    });
+    let what = actor
+        .map(|actor| play.words().actor(actor, stage))
+        .or_else(|| play.words().text("stock.Look").filter(|_| can_search).map(String::from))?;
+    Some(format!("↵ {}", printable(&what)))
+}
+
+/// The page so far. What is yet to come keeps its room, so that words do not jump from line to line.
+fn page<'a>(dialog: &Dialog, session: &Session) -> Vec<Line<'a>> {
+    let (mut lines, mut left) = (vec![Line::default()], session.typed);
+    for (text, color) in dialog.pages.get(session.page).into_iter().flatten() {
+        let style = color
+            .and_then(|name| name.parse::<Color>().ok())
+            .map_or_else(Style::new, |color| Style::new().fg(color).bold());
+        for (index, row) in text.split('\n').enumerate() {
+            lines.extend((index > 0).then(Line::default));
+            let veil = |(at, letter): (usize, char)| {
+                if at < left || letter == ' ' { letter } else { '\u{a0}' }
+            };
+            let shown: String = printable(row).chars().enumerate().map(veil).collect();
+            left = left.saturating_sub(row.chars().count());
+            if let Some(line) = lines.last_mut() {
+                line.push_span(Span::styled(shown, style));
+            }
+        }
+    }
+    lines.retain(|_| !dialog.pages.is_empty());
+    lines
+}
+
+fn draw_dialog(frame: &mut Frame, room: Rect, dialog: &Dialog, session: &Session) {
+    let mut lines = page(dialog, session);
+    let shown = dialog
+        .choices
+        .iter()
+        .enumerate()
+        .skip((session.chosen + 1).saturating_sub(CHOICES_SHOWN))
+        .take(CHOICES_SHOWN);
+    lines.extend(shown.map(|(index, choice)| {
+        let is_chosen = index == session.chosen;
+        let label = Span::raw(format!(
+            "{} {}",
+            if is_chosen { '▸' } else { ' ' },
+            printable(&choice.label)
+        ));
+        let label = if choice.input.is_none() {
+            label.dim()
+        } else if is_chosen {
+            label.bold().yellow()
+        } else {
+            label
+        };
+        let about = Span::raw(format!("  {}", printable(&choice.about))).dim().italic();
+        [Some(label), is_chosen.then_some(about)]
+            .into_iter()
+            .flatten()
+            .filter(|_| session.is_read())
+            .collect::<Line>()
+    }));
+
+    let mut block =
+        Block::bordered().border_type(BorderType::Rounded).padding(Padding::horizontal(1));
+    if !dialog.title.is_empty() {
+        block = block.title(format!(" {} ", printable(&dialog.title)).bold());
+    }
+    let waits_for_key = dialog.choices.is_empty()
+        && session.play.engine().prompt() == Some(&callsheet::runtime::Prompt::Message)
+        || !session.is_read();
+    if waits_for_key && session.typed >= session.letters() {
+        block = block.title_bottom(Line::raw(" ↵ ").right_aligned());
+    }
+    let (text, width) = (
+        Paragraph::new(lines).wrap(Wrap { trim: false }).block(block),
+        DIALOG_WIDTH.min(room.width),
+    );
+    let rows = u16::try_from(text.line_count(width.saturating_sub(4)))
+        .unwrap_or(u16::MAX)
+        .max(DIALOG_ROWS)
+        .min(room.height);
+    let area =
+        Rect { x: room.x + (room.width - width) / 2, y: room.bottom() - rows, width, height: rows };
+    frame.render_widget(Clear, area);
+    frame.render_widget(text, area);
+}
