@@ -11,6 +11,7 @@ mod file_system;
 mod folders;
 mod hcge;
 mod manual;
+mod project;
 mod restatement;
 mod safety;
 mod sides;

@@ -26,7 +26,7 @@ pub(crate) static DUPLICATE_NAME: Code = Code {
     name: "duplicate-name",
     summary: "A name or a fixed number is declared twice.",
     explanation: "\
-Flags, variables, constants, procedures and commands all stand alone in an expression, so no two of
+Flags, variables, constants and procedures all stand alone in an expression, so no two of
 them may share a name. A scene may not reuse a name that the whole game knows, since saves go by name.",
 };
 

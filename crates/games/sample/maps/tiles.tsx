@@ -29,7 +29,7 @@
   <properties>
    <property name="background" type="color" value="#ff46464a"/>
    <property name="color" type="color" value="#ff66666c"/>
-   <property name="glyph" value=" ."/>
+   <property name="glyph" value="  "/>
    <property name="ground" value="open"/>
   </properties>
  </tile>
@@ -76,16 +76,16 @@
  <tile id="9" type="water">
   <properties>
    <property name="background" type="color" value="#ff16324f"/>
-   <property name="color" type="color" value="#ff3f78a8"/>
-   <property name="glyph" value="  "/>
+   <property name="color" type="color" value="#ff2c5a84"/>
+   <property name="glyph" value="~ "/>
    <property name="ground" value="wall"/>
   </properties>
  </tile>
  <tile id="10" type="waves">
   <properties>
    <property name="background" type="color" value="#ff16324f"/>
-   <property name="color" type="color" value="#ff5f9cd0"/>
-   <property name="glyph" value="~ "/>
+   <property name="color" type="color" value="#ff7fb8e8"/>
+   <property name="glyph" value="≈ "/>
    <property name="ground" value="wall"/>
   </properties>
  </tile>

@@ -45,7 +45,9 @@ pub(crate) fn check(program: &Program, duties: &Duties, diagnostics: &mut Diagno
             "have it `raise` a signal, and wait in `on raised`",
         );
     }
-    for guard in program.modules.iter().flat_map(|module| module.tables.guards()) {
+    for guard in
+        program.modules.iter().flat_map(|module| module.tables.guards()).chain(&duties.setup_guards)
+    {
         let mut own = Effects::default();
         for expr in guard.asked.iter().chain(&guard.live) {
             own.add(expr, &effects);

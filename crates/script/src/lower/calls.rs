@@ -35,7 +35,9 @@ impl Lowering<'_, '_> {
         if name.text == "narrate" {
             return Some((self.dialogue(Command::Say, Expr::Number(-1), arguments)?, None));
         }
-        if let Some(command) = Command::named(&name.text) {
+        // A game's own names come first, so that a new command breaks no game.
+        let procedure = self.find(Kind::Procedure, &name.text);
+        if let Some(command) = Command::named(&name.text).filter(|_| procedure.is_none()) {
             let signature = command.signature();
             let call = if matches!(command, Command::Say | Command::Ask | Command::AskAndReply) {
                 let (speaker, rest) = match arguments {
@@ -55,7 +57,7 @@ impl Lowering<'_, '_> {
             };
             return Some((call, signature.result));
         }
-        let Some(found) = self.find(Kind::Procedure, &name.text) else {
+        let Some(found) = procedure else {
             let commands = Command::ALL.iter().map(|command| command.signature().name).chain(FORMS);
             return self.unknown(
                 "command or procedure",

@@ -168,6 +168,7 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn on_enter(&mut self, own: &Declaration, guard: Guard) -> (Guard, FunctionId) {
+        self.duties.setup_guards.push(guard.clone());
         let once = own.has("once").then(|| self.once_flag(own)).flatten();
         let not_yet = once.map(|flag| Expr::Not(Expr::Read(Storage::Flag(flag)).into()));
         (Guard { asked: both(not_yet, guard.asked), ..guard }, self.handler(own, once))

@@ -24,7 +24,7 @@ use callsheet_runtime::{FlagId, FunctionId, Kind, Scope};
 use foldhash::{HashMap, HashSet};
 
 use crate::diagnostics::Diagnostics;
-use crate::ir::{Function, Mention, Module, Program};
+use crate::ir::{Function, Guard, Mention, Module, Program};
 use crate::syntax::ast::{self, Item, Name};
 use crate::{Header, Source, Span, Surroundings, Type};
 
@@ -33,6 +33,8 @@ use crate::{Header, Source, Span, Surroundings, Type};
 pub(crate) struct Duties {
     /// The functions that the engine runs each frame, each with where that is asked for.
     pub(crate) each_frame: Vec<(FunctionId, Span)>,
+    /// The guards of `on enter`, which are in no table.
+    pub(crate) setup_guards: Vec<Guard>,
     /// The flags with fixed numbers, which something outside the source may set.
     pub(crate) fixed_flags: HashSet<FlagId>,
 }

@@ -6,10 +6,10 @@ use callsheet_runtime::{Kind, Scope, Symbol, Symbols};
 use foldhash::{HashMap, HashSet};
 
 use super::{Lowering, a};
+use crate::Span;
 use crate::diagnostics::{DUPLICATE_NAME, FOREIGN_FLAG, UNKNOWN_NAME, suggest};
 use crate::ir::{Access, Mention};
 use crate::syntax::ast::Name;
-use crate::{Command, Span};
 
 /// The kinds that stand alone in an expression, and so share their names.
 pub(super) const VALUE_KINDS: [Kind; 5] =
@@ -132,9 +132,7 @@ impl Lowering<'_, '_> {
                 self.diagnostics.locate(*span)
             ),
             None if !(is_value
-                && (BUILT_IN.contains(&text)
-                    || Command::named(text).is_some()
-                    || super::calls::FORMS.contains(&text))) =>
+                && (BUILT_IN.contains(&text) || super::calls::FORMS.contains(&text))) =>
             {
                 return true;
             }

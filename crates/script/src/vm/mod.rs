@@ -8,8 +8,8 @@ mod perform;
 use std::collections::BTreeMap;
 
 use callsheet_runtime::{
-    Area, Call, Condition, Direction, Entrance, Event, Exit, Fixed, Flow, FunctionId, LEADER, Move,
-    Placement, Position, Region, Result, SceneId, SceneModule, Spot, Stage, Variable,
+    Area, CELL, Call, Condition, Direction, Entrance, Event, Exit, Fixed, Flow, FunctionId, LEADER,
+    Move, Placement, Position, Region, Result, SceneId, SceneModule, Spot, Stage, Variable,
 };
 use serde::{Deserialize, Serialize};
 
@@ -125,13 +125,13 @@ impl SceneModule for Bytecode {
                     [area.left, area.top, area.right, area.bottom].map(Some)
                 });
                 let facing = row.facing.unwrap_or_else(|| way_in(stage, at).facing());
-                Some(Entrance {
-                    number: row.number,
-                    condition,
-                    position: at.position,
-                    facing,
-                    camera,
-                })
+                // Where a touch is raised on every frame, someone who stood in a door would leave again at once.
+                let steps_in = stage.game().rules.quirks.touch_every_frame
+                    && row.facing.is_none()
+                    && at.code != 0;
+                let position =
+                    at.position.toward(facing.direction(), if steps_in { CELL } else { 0 });
+                Some(Entrance { number: row.number, condition, position, facing, camera })
             })?;
         if entrances.is_empty() {
             let mut squares = stage.map().area().squares();

@@ -32,8 +32,25 @@ impl Palette {
         if self.has_true_color {
             return Color::Rgb(red, green, blue);
         }
+        let [red, green, blue] = keeping_hue([red, green, blue]);
         Color::Indexed(anstyle_lossy::rgb_to_xterm(anstyle::RgbColor(red, green, blue)).0)
     }
+}
+
+/// Of the 256 colours, all that are darker than this are grey, and water would look like grass.
+fn keeping_hue(color: Rgb) -> Rgb {
+    const DARKEST_HUE: u16 = 95;
+    let [least, _, most] = {
+        let mut parts = color.map(u16::from);
+        parts.sort_unstable();
+        parts
+    };
+    if most >= DARKEST_HUE || most - least < 20 {
+        return color;
+    }
+    color.map(|part| {
+        ((u16::from(part) - least) * DARKEST_HUE / (most - least)).try_into().unwrap_or(u8::MAX)
+    })
 }
 
 /// A game's glyph in exactly the two columns of a cell.

@@ -183,6 +183,8 @@ impl<'a> Session<'a> {
         let input = wanted.or(pushing.map(Input::Step)).unwrap_or_default();
         self.pushing = if let Input::Step(direction) = input { Some(direction) } else { None };
         self.fault = self.play.step(input).err();
+        // A key from the middle of a step must not dismiss what that step started.
+        self.wanted.take_if(|_| !self.play.engine().is_idle());
 
         let (happenings, words) = (self.play.engine().happenings(), self.play.words());
         let news = happenings.iter().rev().find_map(|happening| match *happening {

@@ -1,0 +1,1 @@
+//! Playing and checking games that are made with Callsheet.
