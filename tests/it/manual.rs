@@ -47,11 +47,15 @@ fn the_page_of_findings_is_up_to_date() {
     for code in codes() {
         write!(page, "\n## {}\n\n{}\n\n{}\n", code.name, code.summary, code.explanation).unwrap();
     }
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/findings.md");
+    assert_is_current("findings.md", &page);
+}
+
+pub(crate) fn assert_is_current(name: &str, page: &str) {
+    let path = format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"));
     if std::env::var_os("UPDATE_DOCS").is_some() {
-        std::fs::write(path, &page).unwrap();
+        std::fs::write(&path, page).unwrap();
     }
-    assert!(std::fs::read_to_string(path).unwrap() == page, "docs/findings.md is out of date");
+    assert!(std::fs::read_to_string(path).unwrap() == page, "docs/{name} is out of date");
 }
 
 #[test]

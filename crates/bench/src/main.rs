@@ -3,6 +3,7 @@
 mod answers;
 mod archives;
 mod lookups;
+mod scenes;
 mod table;
 mod tables;
 mod timing;
@@ -23,7 +24,7 @@ struct Options {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Which part to run [default: all]
-    #[arg(long, value_parser = ["small", "large", "lookups", "answers", "tables"])]
+    #[arg(long, value_parser = ["small", "large", "lookups", "answers", "tables", "scenes"])]
     only: Option<String>,
     /// The path of ccmix
     #[arg(long)]
@@ -39,7 +40,7 @@ struct Options {
 fn main() -> Result<()> {
     let options = Options::parse();
     table::heading();
-    for part in ["small", "large", "lookups", "answers", "tables"] {
+    for part in ["small", "large", "lookups", "answers", "tables", "scenes"] {
         if options.only.as_deref().is_some_and(|only| only != part) {
             continue;
         }
@@ -60,6 +61,7 @@ fn main() -> Result<()> {
             ),
             "lookups" => lookups::run(folder, random),
             "tables" => tables::run(folder, random),
+            "scenes" => scenes::run(folder, random),
             _ => answers::run(folder, random),
         }?;
     }

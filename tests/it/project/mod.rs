@@ -2,6 +2,7 @@
 
 mod embedding;
 mod findings;
+mod manual;
 mod maps;
 mod properties;
 mod sample;

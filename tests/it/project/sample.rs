@@ -1,8 +1,6 @@
 //! The sample game, from source and from its archives.
 
 use callsheet::runtime::{Happening, Prompt, Restored, Save};
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::support::{pilot, played, sample, start};
 use crate::support::{Folder, items, text};
@@ -39,9 +37,9 @@ fn writing_and_restoring_a_snapshot_at_random_frames_changes_nothing() {
     let game = sample();
     let (mut plain, mut restored, mut pilot) =
         (start(&game), start(&game), pilot(&walkthrough(&game)));
-    let (mut random, mut in_cutscenes) = (TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), 0);
+    let (mut random, mut in_cutscenes) = (fastrand::Rng::with_seed(7), 0);
     while let Some(input) = pilot.next(&mut plain).unwrap() {
-        if random.next_u32() % 16 == 0 {
+        if random.u8(..16) == 0 {
             in_cutscenes += u32::from(!restored.engine().is_idle());
             assert_eq!(restored.restore(&restored.engine().snapshot()), Ok(Restored::Exactly));
         }
