@@ -45,6 +45,8 @@ pub struct Actor {
     pub hidden: bool,
     /// A number for scripts to use.
     pub scratch: i32,
+    /// Where its row put it.
+    pub(crate) placed: Position,
     pub(crate) mind: Mind,
 }
 
@@ -56,6 +58,8 @@ pub(crate) struct Mind {
     pub(crate) delay: u32,
     pub(crate) laps: u32,
     pub(crate) test: bool,
+    /// Whether it has nothing to decide until it has arrived.
+    pub(crate) awaits_arrival: bool,
 }
 
 /// What an actor does by itself.
@@ -116,6 +120,7 @@ impl Actor {
             sprite: row.sprite,
             position: row.position,
             home: row.position,
+            placed: row.position,
             facing: row.facing,
             turning: row.turning,
             presence: row.presence,

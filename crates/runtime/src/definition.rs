@@ -9,6 +9,8 @@ use crate::{Rules, SceneId, Symbols};
 /// A game, less its scenes' code and maps.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Definition {
+    /// What tells its saves from other games'.
+    pub name: String,
     /// Its limits and quirks.
     pub rules: Rules,
     /// The scene table.

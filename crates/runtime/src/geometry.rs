@@ -165,9 +165,12 @@ impl Position {
             };
             return Self { x: slide(self.x, target.x), z: slide(self.z, target.z), ..self };
         }
-        let share = (Fixed(0).distance_to(pace) / self.distance_to(target)).min(1.0);
+        let share = Fixed(0).distance_to(pace) / self.distance_to(target);
+        if share >= 1.0 {
+            return target;
+        }
         let slide = |from: Fixed, to: Fixed| {
-            Fixed((f64::from(from.0) + from.distance_to(to) * 65536.0 * share).round() as i32)
+            Fixed(from.0.saturating_add((from.distance_to(to) * 65536.0 * share) as i32))
         };
         Self { x: slide(self.x, target.x), y: slide(self.y, target.y), z: slide(self.z, target.z) }
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::state::Pose;
+use crate::state::{Kept, Lasting};
 use crate::{ActorId, Call, Facing, Find, FlagId, Happening, ItemId, Place, Preset, Prompt};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,11 +10,13 @@ pub(crate) enum Job {
     /// Loads a scene, and runs its setup.
     Enter {
         place: Place,
-        poses: Vec<Pose>,
+        kept: Kept,
         presets: Vec<Preset>,
     },
     /// What follows the setup.
-    Arrive,
+    Arrive {
+        is_saved: bool,
+    },
     Call(Call),
     Tell(Happening),
     Prompt(Prompt),
@@ -48,10 +50,7 @@ pub(crate) enum Job {
     AfterSearch(u8),
     /// Says that nothing happens, or uses an item up, if the event's function asked for that.
     AfterUse(Option<ItemId>),
-    TakeEffect {
-        ability: u32,
-        actor: Option<ActorId>,
-    },
+    TakeEffect(Lasting),
     EndEffect,
 }
 
@@ -67,6 +66,6 @@ pub(crate) enum Awaited {
 
 impl Job {
     pub(crate) fn enter(place: Place) -> Self {
-        Self::Enter { place, poses: Vec::new(), presets: Vec::new() }
+        Self::Enter { place, kept: Kept::default(), presets: Vec::new() }
     }
 }

@@ -25,6 +25,8 @@ pub struct Rules {
     pub task_pass: Option<u32>,
     /// What is raised in place of a menu, while [`Switch::NoMenus`] is on.
     pub menu_event: Option<u32>,
+    /// The scene number that stands for a battle, whose entrance is then the battle's number.
+    pub battle_scene: Option<SceneId>,
     /// The battle zone of a mimic, whose own number is then the slot in it.
     pub mimic_zone: Option<u32>,
     /// The messages that open a search of container 0, and that say it is empty. The others follow.
@@ -37,6 +39,10 @@ pub struct Rules {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
+    /// Scenes' numbers, from 0.
+    pub scenes: Option<u32>,
+    /// Entrances' and exits' numbers, likewise.
+    pub entrances: Option<u32>,
     /// Actors' slots, the party's among them.
     pub actors: Option<u32>,
     /// Tables of placements that are remembered, the leader's among them.
@@ -138,6 +144,8 @@ pub struct Quirks {
     pub retreat_before_cost: bool,
     /// Tasks are sorted by a bubble sort that is one pass short.
     pub short_task_sort: bool,
+    /// On a return, an actor's routine starts again from wherever it had got to.
+    pub routines_keep_position: bool,
     /// The button opens the menu when there is nothing to talk to or search.
     pub press_opens_menu: bool,
 }

@@ -1,14 +1,15 @@
 //! The player's save. It knows everything by name, so it outlives changes to the game's numbering.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::job::Job;
 use crate::sealed::{Seal, Unusable};
-use crate::state::{Bits, Pose, Progress};
+use crate::state::{Bits, Kept, Lasting, Pose, Progress};
 use crate::{
-    Definition, Engine, FIRST_PLACED, Facing, Kind, Place, Position, State, Story, Switch,
+    Definition, Engine, FIRST_PLACED, Facing, Kind, Place, Position, SceneId, State, Story, Switch,
+    Variable,
 };
 
 const SEAL: Seal = Seal { kind: "save", version: 1 };
@@ -16,6 +17,7 @@ const SEAL: Seal = Seal { kind: "save", version: 1 };
 /// A game as the player keeps it. Loading it is like coming back from a battle.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Save {
+    game: String,
     place: NamedPlace,
     sanctum: NamedPlace,
     retreat: NamedPlace,
@@ -32,7 +34,19 @@ pub struct Save {
     hazard_steps: u32,
     random: u32,
     switches: u16,
-    actors: Vec<(String, Position, Facing)>,
+    music: Option<String>,
+    /// Each with its position, facing and home.
+    actors: Vec<(String, Position, Facing, Position)>,
+    lasting: Option<NamedEffect>,
+}
+
+/// An ability that has not ended.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+struct NamedEffect {
+    ability: String,
+    actor: Option<String>,
+    spot: Option<String>,
+    frames_left: u32,
 }
 
 /// A scene and an entrance.
@@ -54,7 +68,7 @@ impl Save {
         serde_json::from_slice(SEAL.open(file.trim_ascii_end())?).map_err(Unusable::damaged)
     }
 
-    pub(crate) fn of(Progress { story, poses }: &Progress, game: &Definition) -> Self {
+    pub(crate) fn of(Progress { story, kept }: &Progress, game: &Definition) -> Self {
         let label = |kind, number| game.label(kind, number, story.place.scene);
         let place = |place: Place| {
             (
@@ -65,6 +79,7 @@ impl Save {
         let variables =
             game.variables.iter().zip(&story.variables).filter(|(variable, _)| variable.saved);
         Self {
+            game: game.name.clone(),
             place: place(story.place),
             sanctum: place(story.sanctum),
             retreat: place(story.retreat),
@@ -84,88 +99,130 @@ impl Save {
             hazard_steps: story.hazard_steps,
             random: story.random,
             switches: story.switches,
-            actors: poses
+            music: story.music.map(|music| label(Kind::Sound, music)),
+            actors: kept
+                .poses
                 .iter()
-                .map(|pose| (label(Kind::Actor, pose.actor), pose.position, pose.facing))
+                .map(|pose| (label(Kind::Actor, pose.actor), pose.position, pose.facing, pose.home))
                 .collect(),
+            lasting: kept.lasting.map(|effect| NamedEffect {
+                ability: label(Kind::Ability, effect.ability),
+                actor: effect.actor.map(|actor| label(Kind::Actor, actor)),
+                spot: effect.spot.map(|spot| label(Kind::Spot, spot)),
+                frames_left: effect.frames_left,
+            }),
         }
     }
 
-    /// The same in a game's numbers. `lost` hears of what the game no longer has.
-    fn progress(&self, game: &Definition, lost: &mut Vec<String>) -> Result<Progress, Unusable> {
-        let find = |(scene, entrance): &NamedPlace| {
-            let scene = game
-                .number(Kind::Scene, scene, 0)
-                .filter(|scene| game.scenes.contains_key(scene))?;
-            Some(Place {
-                scene,
-                entrance: game.number(Kind::Entrance, entrance, scene).unwrap_or(0),
-            })
-        };
-        let place = find(&self.place)
+    /// The same in a game's numbers.
+    fn progress(&self, reader: &mut Reader) -> Result<Progress, Unusable> {
+        let game = reader.game;
+        let place = reader
+            .place(&self.place)
             .ok_or_else(|| Unusable::Misfit(format!("there is no scene {}", self.place.0)))?;
-        let mut numbers = |kind: Kind, names: &[String]| -> Vec<u32> {
-            let number = |name: &String| {
-                let number = game.number(kind, name, place.scene);
-                lost.extend(
-                    number
-                        .is_none()
-                        .then(|| format!("the game no longer has the {} {name}", kind.noun())),
-                );
-                number
-            };
-            names.iter().filter_map(number).collect()
-        };
+        reader.scene = place.scene;
         let mut flags = Bits::default();
-        for flag in numbers(Kind::Flag, &self.flags) {
+        for flag in reader.numbers(Kind::Flag, &self.flags) {
             flags.set(flag, true);
         }
-        let mut story = Story {
+        let members = reader
+            .numbers(Kind::Actor, &self.party)
+            .into_iter()
+            .filter_map(|actor| 1_u8.checked_shl(actor));
+        let story = Story {
             place,
             group: game.scenes.get(&place.scene).map(|row| row.group),
-            sanctum: find(&self.sanctum).unwrap_or(game.start),
-            retreat: find(&self.retreat).unwrap_or(place),
-            after_victory: self.after_victory.as_ref().and_then(find),
-            after_defeat: self.after_defeat.as_ref().and_then(find),
+            sanctum: reader.place(&self.sanctum).unwrap_or(game.start),
+            retreat: reader.place(&self.retreat).unwrap_or(place),
+            after_victory: self.after_victory.as_ref().and_then(|own| reader.place(own)),
+            after_defeat: self.after_defeat.as_ref().and_then(|own| reader.place(own)),
             flags,
-            bag: numbers(Kind::Item, &self.bag),
-            learned: numbers(Kind::Ability, &self.learned),
-            party: numbers(Kind::Actor, &self.party)
-                .iter()
-                .fold(0, |party, &actor| party | 1_u8.checked_shl(actor).unwrap_or(0)),
+            variables: reader.variables(self.variables.clone()),
+            bag: reader.numbers(Kind::Item, &self.bag),
+            learned: reader.numbers(Kind::Ability, &self.learned),
+            party: members.fold(0, |party, member| party | member),
             coins: self.coins.max(0),
             power: self.power.clamp(0, Story::FULL_POWER),
             wild_steps: self.wild_steps,
             hazard_steps: self.hazard_steps,
             random: self.random,
             switches: self.switches,
-            ..Story::new(game)
+            music: self.music.as_ref().and_then(|music| reader.number(Kind::Sound, music)),
         };
-        let mut stored = self.variables.clone();
-        for (variable, value) in
-            game.variables.iter().zip(&mut story.variables).filter(|(variable, _)| variable.saved)
-        {
-            let Some(kept) = stored.remove(&variable.name) else { continue };
-            *value = kept.clamp(variable.least, variable.most.max(variable.least));
-            lost.extend((*value != kept).then(|| {
+        let pose = |&(ref name, position, facing, home): &(String, _, _, _)| {
+            Some(Pose { actor: reader.number(Kind::Actor, name)?, position, facing, home })
+        };
+        let poses = self.actors.iter().filter_map(pose).collect();
+        let lasting = self.lasting.as_ref().and_then(|effect| {
+            Some(Lasting {
+                ability: reader.number(Kind::Ability, &effect.ability)?,
+                actor: effect.actor.as_ref().and_then(|actor| reader.number(Kind::Actor, actor)),
+                code: None,
+                spot: effect.spot.as_ref().and_then(|spot| reader.number(Kind::Spot, spot)),
+                frames_left: effect.frames_left,
+            })
+        });
+        Ok(Progress { story, kept: Kept { poses, lasting, is_saved: true } })
+    }
+}
+
+/// Turns a save's names into a game's numbers, and notes what the game no longer has.
+struct Reader<'a> {
+    game: &'a Definition,
+    scene: SceneId,
+    lost: BTreeSet<String>,
+}
+
+impl Reader<'_> {
+    fn number_in(&mut self, scene: SceneId, kind: Kind, name: &str) -> Option<u32> {
+        let number = self.game.number(kind, name, scene);
+        self.lost.extend(
+            number.is_none().then(|| format!("the game no longer has the {} {name}", kind.noun())),
+        );
+        number
+    }
+
+    fn number(&mut self, kind: Kind, name: &str) -> Option<u32> {
+        self.number_in(self.scene, kind, name)
+    }
+
+    fn numbers(&mut self, kind: Kind, names: &[String]) -> Vec<u32> {
+        names.iter().filter_map(|name| self.number(kind, name)).collect()
+    }
+
+    fn place(&mut self, (scene, entrance): &NamedPlace) -> Option<Place> {
+        let scene =
+            self.number(Kind::Scene, scene).filter(|scene| self.game.scenes.contains_key(scene))?;
+        Some(Place {
+            scene,
+            entrance: self.number_in(scene, Kind::Entrance, entrance).unwrap_or(0),
+        })
+    }
+
+    fn variables(&mut self, mut stored: BTreeMap<String, i32>) -> Vec<i32> {
+        let value = |variable: &Variable| {
+            let Some(kept) = variable.saved.then(|| stored.remove(&variable.name)).flatten() else {
+                return variable.initial;
+            };
+            let value = kept.min(variable.most).max(variable.least);
+            self.lost.extend((value != kept).then(|| {
                 format!(
                     "{} was {kept}, which is no longer in its range, and is now {value}",
                     variable.name
                 )
             }));
-        }
-        lost.extend(
+            value
+        };
+        let values = self.game.variables.iter().map(value).collect();
+        self.lost.extend(
             stored.keys().map(|name| format!("the game no longer saves the variable {name}")),
         );
-        let pose = |&(ref name, position, facing): &(String, _, _)| {
-            Some(Pose { actor: game.number(Kind::Actor, name, place.scene)?, position, facing })
-        };
-        Ok(Progress { story, poses: self.actors.iter().filter_map(pose).collect() })
+        values
     }
 }
 
 impl Engine {
-    /// The game as it stands if the player has control, or else as it stood when the player last acted.
+    /// The game as it stands if the player has control, or else as it stood when the player last had it.
     /// Before that first happens there is nothing to save.
     pub fn save(&self) -> Option<Save> {
         let game = self.stage.game();
@@ -177,10 +234,14 @@ impl Engine {
 
     /// Goes on from a save, at the next frame. Returns what in it the game no longer has, in words.
     pub fn load(&mut self, save: &Save) -> Result<Vec<String>, Unusable> {
-        let mut lost = Vec::new();
-        let progress = save.progress(self.stage.game(), &mut lost)?;
-        let Progress { story, poses } = progress.clone();
-        let agenda = vec![Job::Enter { place: story.place, poses, presets: Vec::new() }];
+        let mut reader = Reader { game: self.stage.game(), scene: 0, lost: BTreeSet::new() };
+        let progress = save.progress(&mut reader)?;
+        // A game may have been renamed, so this alone refuses nothing.
+        let renamed = (save.game != reader.game.name)
+            .then(|| format!("this save is from the game {}", save.game));
+        let lost = renamed.into_iter().chain(reader.lost).collect();
+        let Progress { story, kept } = progress.clone();
+        let agenda = vec![Job::Enter { place: story.place, kept, presets: Vec::new() }];
         self.stage.state = State {
             frame: self.stage.frame(),
             story,

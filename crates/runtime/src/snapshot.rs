@@ -27,7 +27,7 @@ pub enum Restored {
     Exactly,
     /// The game has changed, so from the snapshot's last save point. With it goes what [`Engine::load`] returns.
     FromSavePoint(Vec<String>),
-    /// The game has changed, and the player had not yet acted.
+    /// The game has changed, and the player had not yet had control.
     FromTheStart,
 }
 
@@ -48,11 +48,12 @@ impl Engine {
         let snapshot: Snapshot =
             serde_json::from_slice(SEAL.open(file.trim_ascii_end())?).map_err(Unusable::damaged)?;
         let fresh = Self::new(Arc::clone(&self.stage.game), Arc::clone(&self.scenes));
-        if snapshot.game == self.stage.game().fingerprint {
-            let state: State = serde_json::from_value(snapshot.state).map_err(Unusable::damaged)?;
-            if state.story.variables.len() != self.stage.game().variables.len() {
-                return Err(Unusable::Misfit("it has another number of variables".into()));
-            }
+        // Another release of the engine may have another state, which is as good as other code.
+        let (game, state) =
+            (self.stage.game(), serde_json::from_value::<State>(snapshot.state).ok());
+        if let Some(state) = state.filter(|state| {
+            snapshot.game == game.fingerprint && state.story.variables.len() == game.variables.len()
+        }) {
             let mut exact = fresh.clone();
             if exact.set_state(state).is_ok()
                 && snapshot.scene.is_none_or(|(_, code)| code == exact.resident.fingerprint)

@@ -22,7 +22,7 @@ pub struct State {
     pub field: Field,
     /// What the engine is in the middle of. The last is done first.
     pub(crate) agenda: Vec<Job>,
-    /// How things stood when the player last acted.
+    /// How things stood when the player last had control.
     pub(crate) save_point: Option<Arc<Progress>>,
 }
 
@@ -136,7 +136,10 @@ pub struct Field {
 pub(crate) struct Lasting {
     pub(crate) ability: u32,
     pub(crate) actor: Option<ActorId>,
-    pub(crate) until: u64,
+    /// The cell that it was aimed at, and that cell's spot, by which a save knows it.
+    pub(crate) code: Option<u16>,
+    pub(crate) spot: Option<u32>,
+    pub(crate) frames_left: u32,
 }
 
 /// What has been asked of the engine. They are fields, not a queue: once no function is running, the
@@ -224,13 +227,23 @@ pub(crate) struct Pose {
     pub(crate) actor: ActorId,
     pub(crate) position: Position,
     pub(crate) facing: Facing,
+    pub(crate) home: Position,
+}
+
+/// What a scene gets back on a return.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Kept {
+    pub(crate) poses: Vec<Pose>,
+    pub(crate) lasting: Option<Lasting>,
+    /// Whether the game may have changed since.
+    pub(crate) is_saved: bool,
 }
 
 /// What a save is made from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Progress {
     pub(crate) story: Story,
-    pub(crate) poses: Vec<Pose>,
+    pub(crate) kept: Kept,
 }
 
 /// A set of flags.
@@ -250,6 +263,8 @@ impl Bits {
         if value != self.get(flag) && flag < Self::MOST {
             self.0.resize(self.0.len().max(index + 1), 0);
             self.0[index] ^= 1 << (flag % 32);
+            // Equal sets must compare equal.
+            while self.0.pop_if(|word| *word == 0).is_some() {}
         }
     }
 

@@ -39,10 +39,13 @@ impl Tasks {
     /// Says whether there was room.
     pub(crate) fn add(&mut self, task: Task, rules: &Rules) -> bool {
         let slots = &mut self.0;
+        if !rules.quirks.short_task_sort {
+            slots.retain(Option::is_some);
+        }
         if let Some(known) =
             slots.iter_mut().flatten().find(|known| known.function == task.function)
         {
-            known.priority = task.priority;
+            (known.priority, known.suspended) = (task.priority, false);
         } else if let Some(free) = slots.iter_mut().find(|slot| slot.is_none()) {
             *free = Some(task);
         } else if rules.limits.tasks.is_none_or(|most| slots.len() < most) {

@@ -120,9 +120,7 @@ fn started(module: Module) -> Engine {
 }
 
 fn edit(engine: &mut Engine, change: impl FnOnce(&mut Field)) {
-    let mut state = engine.state().clone();
-    change(&mut state.field);
-    engine.set_state(state).unwrap();
+    change(engine.stage_mut().field_mut());
 }
 
 fn logs(happenings: &[Happening]) -> Vec<i32> {
@@ -430,4 +428,63 @@ fn a_routine_sets_adds_and_compares_fields_hides_and_goes_to_its_linked_actor() 
         (actor.scratch, actor.hidden, actor.position, actor.behaviour),
         (8, true, Position::pixels(8, 8), Behaviour::Stand)
     );
+}
+
+#[test]
+fn the_buttons_distance_is_in_three_dimensions() {
+    let mut engine =
+        started(Module { placements: vec![row(20, Condition::Always)], ..Module::default() });
+    for (height, reached) in [(27, Some(8)), (28, None), (48, None)] {
+        edit(&mut engine, |field| {
+            field.actors[8].as_mut().unwrap().position.y = Fixed::pixels(height);
+        });
+        assert_eq!(engine.stage().nearest_actor(), reached);
+    }
+}
+
+#[test]
+fn a_battle_is_served_before_a_touch_and_the_button_before_a_talk() {
+    let events = vec![calling(Trigger::Touch(3), 2), calling(Trigger::Talk(8), 4)];
+    let mut engine = started(Module {
+        events,
+        placements: vec![row(20, Condition::Always); 2],
+        ..Module::default()
+    });
+    edit(&mut engine, |field| {
+        (field.requests.touch, field.requests.battle) = (Some(3), Some(Battle::default()));
+    });
+    assert_eq!(act(&mut engine, Input::Idle)[0], Happening::Battle(Battle::default()));
+    // Served first, the button finds its own actor, and takes the place of the other talk.
+    edit(&mut engine, |field| (field.requests.press, field.requests.talk) = (true, Some(9)));
+    assert_eq!(logs(&act(&mut engine, Input::Idle)), [4_080_000]);
+}
+
+#[test]
+fn scene_0x1fe_is_a_battle_whose_entrance_is_the_formation() {
+    let mut engine = started(Module::default());
+    engine.stage_mut().leave(Leaving::For(Place { scene: 0x1FE, entrance: 12 }));
+    assert_eq!(
+        act(&mut engine, Input::Idle)[0],
+        Happening::Battle(Battle { battle: 12, ..Battle::default() })
+    );
+}
+
+#[test]
+fn a_cutscene_begins_by_stopping_the_leader_and_resetting_the_fade_and_ends_with_the_camera_back() {
+    let mut engine = started(Module::default());
+    let stage = engine.stage_mut();
+    stage.field_mut().fade.frames = 3;
+    stage.send(LEADER, Position::pixels(99, 99));
+    stage.pan(Position::pixels(99, 99));
+    stage.begin();
+    assert_eq!(
+        (
+            stage.actor(LEADER).unwrap().target,
+            stage.field().fade.frames,
+            stage.field().camera.follows
+        ),
+        (None, 16, None)
+    );
+    stage.end();
+    assert_eq!(stage.field().camera.follows, Some(LEADER));
 }

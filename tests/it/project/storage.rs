@@ -138,3 +138,18 @@ fn settings_and_happenings_have_their_documented_forms() {
     game.run("play --frames 1 --scene Z").expect(2).says("no scene Z");
     game.run("play").expect(2).says("needs a terminal");
 }
+
+#[test]
+fn a_save_takes_the_authors_new_placements_and_says_what_it_lost() {
+    let game = project(
+        "scene A\nentrance Old\nactor Guard at (40, 8)\non enter if returning { log x_of Guard }",
+    );
+    game.ok("play --entrance Old --frames 20 --save my.save");
+    let game = game.file(
+        "scenes/game.scene",
+        "scene A\nentrance New\nactor Guard at (104, 8)\non enter if returning { log x_of Guard }",
+    );
+    game.ok("play --load my.save --frames 1")
+        .says("log value=104")
+        .says("no longer has the entrance Old");
+}

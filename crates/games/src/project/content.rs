@@ -128,6 +128,7 @@ impl Content {
             }
             catalogs.extend(reader.catalogs(own)?);
         }
+        header.game.name = reader.variables.get("game").unwrap_or_default().into();
         header.game.tables = reader.tables(&header.game)?;
         let (stems, game) = (Stems::of(&header), Arc::new(std::mem::take(&mut header.game)));
         let words = Arc::new(Words::new(

@@ -95,7 +95,7 @@ impl Project {
 
     pub(super) fn reader(&self) -> Reader {
         let plans: BTreeMap<String, Plan> = self.profile.plans.clone();
-        Reader::new(self.files(), plans, self.variables.clone())
+        Reader::new(self.files(), plans, self.variables.clone().with("game", self.name()))
     }
 
     pub(super) fn boot(&self) -> Result<Content> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::job::Job;
 use crate::state::Lasting;
 use crate::{
-    ActorId, Aim, Effect, Engine, Event, Happening, LEADER, Leaving, Phase, Result, Stock, Switch,
-    Trigger,
+    ActorId, Aim, Effect, Engine, Event, Happening, LEADER, Leaving, Phase, Result, Stage, Stock,
+    Switch, Trigger,
 };
 
 impl Engine {
@@ -33,6 +33,11 @@ impl Engine {
         else {
             return Ok(());
         };
+        if stage.field().lasting.is_some() && ability.lasts.is_some() {
+            // The old effect ends first, and the rows are chosen after that.
+            stage.state.field.requests.ability = Some((number, aim));
+            return self.expire();
+        }
         let retreats = ability.effect == Effect::Retreat && !stage.switch(Switch::NoRetreat);
         if retreats && stage.game.rules.quirks.retreat_before_cost {
             stage.state.story.place = stage.story().retreat;
@@ -42,9 +47,6 @@ impl Engine {
             return Ok(());
         }
         stage.set_power(stage.story().power.saturating_sub(ability.cost));
-        if stage.field().lasting.is_some() && ability.lasts.is_some() {
-            self.expire()?;
-        }
 
         let aims = self.stage.aims(aim, self.stage.target_of(&ability));
         let actor = aims
@@ -61,7 +63,22 @@ impl Engine {
             .set_switch(Switch::NothingHappens, !acts && before.or(during).or(after).is_none());
         self.respond_to_cast(before, actor)?;
         if after.is_none_or(|event| !event.quiet) {
-            self.stage.queued.push(Job::TakeEffect { ability: number, actor });
+            let code = aims
+                .iter()
+                .find_map(|aim| if let Some(Aim::Cell(code)) = aim { Some(*code) } else { None });
+            let spot = (0..)
+                .zip(&self.stage.map.spots)
+                .find(|(_, spot)| code.is_some() && spot.map(|spot| spot.code) == code);
+            // The frame of the cast itself is not counted.
+            let frames_left = ability.lasts.unwrap_or(0).saturating_add(1);
+            let effect = Lasting {
+                ability: number,
+                actor,
+                code,
+                spot: spot.map(|(spot, _)| spot),
+                frames_left,
+            };
+            self.stage.queued.push(Job::TakeEffect(effect));
             self.respond_to_cast(during, actor)?;
         }
         self.respond_to_cast(after, actor)?;
@@ -69,32 +86,14 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn take_effect(&mut self, number: u32, actor: Option<ActorId>) {
-        let Some(&ability) = self.stage.game.abilities.get(&number) else { return };
-        self.stage.tell(Happening::Cast { ability: number, actor });
-        match ability.effect {
-            Effect::Halt => self.set_halted(actor),
-            Effect::Retreat if !self.stage.switch(Switch::NoRetreat) => {
-                self.stage.leave(Leaving::For(self.stage.story().retreat));
-            }
-            _ => {}
-        }
-        if let Some(frames) = ability.lasts {
-            self.stage.state.field.lasting = Some(Lasting {
-                ability: number,
-                actor,
-                until: self.stage.frame() + u64::from(frames),
-            });
-        }
-    }
-
     /// A timed effect's time is up.
     pub(super) fn expire(&mut self) -> Result<()> {
-        let Some(Lasting { ability, actor, .. }) = self.stage.state.field.lasting.take() else {
+        let Some(Lasting { ability, actor, code, .. }) = self.stage.state.field.lasting.take()
+        else {
             return Ok(());
         };
         let (aims, effect) = (
-            self.stage.aims(None, actor),
+            [actor.map(Aim::Actor), code.map(Aim::Cell), Some(Aim::Anything)],
             self.stage.game.abilities.get(&ability).map(|own| own.effect),
         );
         let ending = self.phase_row(ability, Phase::Ending, aims)?;
@@ -107,15 +106,37 @@ impl Engine {
         self.stage.queued.extend((effect == Some(Effect::Halt)).then_some(Job::EndEffect));
         self.respond_to_cast(ended, actor)
     }
+}
 
-    pub(super) fn end_effect(&mut self) {
-        self.set_halted(None);
+impl Stage {
+    pub(super) fn take_effect(&mut self, effect: Lasting) {
+        self.tell(Happening::Cast { ability: effect.ability, actor: effect.actor });
+        let retreats = self
+            .game
+            .abilities
+            .get(&effect.ability)
+            .is_some_and(|own| own.effect == Effect::Retreat);
+        if retreats && !self.switch(Switch::NoRetreat) {
+            self.leave(Leaving::For(self.story().retreat));
+        }
+        self.sustain(effect);
     }
 
-    fn set_halted(&mut self, actor: Option<ActorId>) {
-        let before = std::mem::replace(&mut self.stage.state.field.halted, actor);
+    /// The part of an effect that goes on.
+    pub(super) fn sustain(&mut self, effect: Lasting) {
+        let Some(&ability) = self.game.abilities.get(&effect.ability) else { return };
+        if ability.effect == Effect::Halt {
+            self.set_halted(effect.actor);
+        }
+        if ability.lasts.is_some() {
+            self.state.field.lasting = Some(effect);
+        }
+    }
+
+    pub(super) fn set_halted(&mut self, actor: Option<ActorId>) {
+        let before = std::mem::replace(&mut self.state.field.halted, actor);
         for (actor, paused) in [(before, false), (actor, true)] {
-            if let Some(own) = actor.and_then(|actor| self.stage.actor_mut(actor)) {
+            if let Some(own) = actor.and_then(|actor| self.actor_mut(actor)) {
                 own.paused = paused;
             }
         }

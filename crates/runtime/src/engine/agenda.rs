@@ -49,8 +49,8 @@ impl Engine {
     fn carry_out(&mut self, job: Job) -> Result<()> {
         let stage = &mut self.stage;
         match job {
-            Job::Enter { place, poses, presets } => self.enter(place, &poses, &presets)?,
-            Job::Arrive => self.arrive()?,
+            Job::Enter { place, kept, presets } => self.enter(place, &kept, &presets)?,
+            Job::Arrive { is_saved } => self.arrive(is_saved)?,
             Job::Call(mut call) => {
                 if self.resident.module.run(&mut call, stage)? == Flow::Wait {
                     stage.wait((!stage.must_wait()).into());
@@ -92,15 +92,15 @@ impl Engine {
                     stage.take(item);
                 }
             }
-            Job::TakeEffect { ability, actor } => self.take_effect(ability, actor),
-            Job::EndEffect => self.end_effect(),
+            Job::TakeEffect(effect) => stage.take_effect(effect),
+            Job::EndEffect => stage.set_halted(None),
         }
         Ok(())
     }
 
     /// Serves the first request, and says whether there was one.
     fn serve_request(&mut self) -> Result<bool> {
-        let (frame, field) = (self.stage.frame(), &mut self.stage.state.field);
+        let field = &mut self.stage.state.field;
         let requests = &mut field.requests;
         field.window = None;
         if let Some(leaving) = requests.exit.take() {
@@ -136,7 +136,7 @@ impl Engine {
             self.use_item(item, aim)?;
         } else if take(&mut requests.pause) {
             self.open_menu(Happening::Pause);
-        } else if field.lasting.is_some_and(|lasting| frame >= lasting.until) {
+        } else if field.lasting.is_some_and(|lasting| lasting.frames_left == 0) {
             self.expire()?;
         } else {
             return Ok(false);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::job::Job;
-use crate::state::Pose;
+use crate::state::{Kept, Lasting};
 use crate::{
     Actor, Area, Battle, Call, Camera, Doorway, Engine, Entrance, Fade, Field, Fixed, Happening,
     LEADER, Leaving, Place, Placement, Preset, Result, SceneRow, Stage, Switch,
@@ -16,7 +16,7 @@ const LEADER_SPEED: Fixed = Fixed::pixels(2);
 const CAMERA_SPEED: Fixed = Fixed::pixels(4);
 
 impl Engine {
-    pub(super) fn enter(&mut self, place: Place, poses: &[Pose], presets: &[Preset]) -> Result<()> {
+    pub(super) fn enter(&mut self, place: Place, kept: &Kept, presets: &[Preset]) -> Result<()> {
         let row = self.stage.game.scenes.get(&place.scene).copied();
         let row = row.ok_or_else(|| format!("there is no scene {}", place.scene))?;
         self.make_resident(place.scene)?;
@@ -37,7 +37,16 @@ impl Engine {
         let returning = stage.switch(Switch::Returning);
         stage.tell(Happening::Enter { scene: place.scene, entrance: place.entrance, returning });
         presets.iter().try_for_each(|&preset| stage.apply(preset))?;
-        if let Some(music) = row.music {
+        // A script's choice of music outlasts a battle.
+        if let Some(music) = stage
+            .state
+            .story
+            .music
+            .take_if(|_| kept.is_saved)
+            .or(stage.story().music)
+            .filter(|_| returning)
+            .or(row.music)
+        {
             stage.play_music(music);
         }
 
@@ -48,19 +57,24 @@ impl Engine {
         stage.make_leader(&wanted.or(entrances.first()).copied().unwrap_or_default());
         let placements = module.placements(stage)?;
         stage.add_placements(&placements);
-        for pose in poses {
+        for pose in &kept.poses {
             if let Some(actor) = stage.actor_mut(pose.actor) {
-                (actor.position, actor.facing) = (pose.position, pose.facing);
+                (actor.position, actor.facing, actor.home) =
+                    (pose.position, pose.facing, pose.home);
             }
+        }
+        if let Some(lasting) = kept.lasting {
+            let spot = lasting.spot.and_then(|spot| *stage.map().spots.get(spot as usize)?);
+            stage.sustain(Lasting { code: spot.map(|spot| spot.code).or(lasting.code), ..lasting });
         }
         stage
             .queued
             .extend(module.initialize(stage).map(|setup| Job::Call(Call::new(setup, [0; 3]))));
-        stage.queued.push(Job::Arrive);
+        stage.queued.push(Job::Arrive { is_saved: kept.is_saved });
         Ok(())
     }
 
-    pub(super) fn arrive(&mut self) -> Result<()> {
+    pub(super) fn arrive(&mut self, is_saved: bool) -> Result<()> {
         let is_returning = self.stage.switch(Switch::Returning);
         if let Some(leaving) = self.stage.state.field.requests.exit.take() {
             self.stage.set_switch(
@@ -74,11 +88,11 @@ impl Engine {
         let stage = &mut self.stage;
         stage.set_switch(Switch::Returning, false);
         // A save may be older than the map, and have the leader in what is now a wall.
-        if is_returning
+        if is_saved
             && let Some(leader) = stage.actor(LEADER)
             && !stage.cell(leader.position.square()).ground.bears()
         {
-            stage.put(LEADER, leader.home);
+            stage.put(LEADER, leader.placed);
         }
         stage.state.field.stood = stage.actor(LEADER).map(|leader| leader.position.square());
         if !stage.field().fade.visible {
@@ -97,6 +111,14 @@ impl Engine {
     pub(super) fn leave(&mut self, leaving: Leaving, doorway: Option<Doorway>) -> Result<bool> {
         let Some(place) = self.destination(leaving)? else { return Ok(false) };
         let stage = &mut self.stage;
+        if stage.game.rules.battle_scene == Some(place.scene) {
+            stage.fight(Battle { battle: place.entrance, ..Battle::default() });
+            return Ok(false);
+        }
+        if stage.field().requests.battle.is_some() {
+            // That battle is never fought, and its destinations are not for the next.
+            (stage.state.story.after_victory, stage.state.story.after_defeat) = (None, None);
+        }
         if let Some(doorway) = doorway.filter(|&doorway| doorway != Doorway::Silent) {
             stage.set_switch(Switch::StairsUp, doorway == Doorway::StairsUp);
             stage.set_switch(Switch::StairsDown, doorway == Doorway::StairsDown);
@@ -132,8 +154,11 @@ impl Engine {
         let (after_victory, after_defeat) = (story.after_victory.take(), story.after_defeat.take());
         let elsewhere = if won { after_victory } else { after_defeat.or(Some(story.sanctum)) };
         stage.set_switch(Switch::Returning, elsewhere.is_none());
-        let back =
-            || Job::Enter { place: stage.story().place, poses: stage.poses(), presets: Vec::new() };
+        let back = || Job::Enter {
+            place: stage.story().place,
+            kept: stage.kept(false),
+            presets: Vec::new(),
+        };
         stage.queued.push(elsewhere.map_or_else(back, Job::enter));
     }
 }
@@ -179,7 +204,9 @@ impl Stage {
     }
 
     fn make_leader(&mut self, entrance: &Entrance) {
-        let (whole, [left, top, right, bottom]) = (self.map.area(), entrance.camera);
+        let everywhere = Area { left: -0x7FFF, top: -0x7FFF, right: 0x7FFF, bottom: 0x7FFF };
+        let whole = if self.map.cells.is_empty() { everywhere } else { self.map.area() };
+        let [left, top, right, bottom] = entrance.camera;
         let [width, height] = self.game.rules.screen.unwrap_or_default();
         let (right, bottom) = (right.unwrap_or(whole.right), bottom.unwrap_or(whole.bottom));
         let limits = Area {

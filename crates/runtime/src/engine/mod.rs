@@ -15,6 +15,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::job::Job;
+use crate::state::Kept;
 use crate::{
     ActorId, Call, Definition, FlagId, Flow, FunctionId, Happening, Input, ItemId, LEADER, Map,
     Place, Prompt, Resident, Result, STEP_BUDGET, SceneId, SceneModule, Scenes, Stage, State,
@@ -73,7 +74,7 @@ impl Engine {
     ) -> Self {
         let mut stage = Stage::new(game);
         stage.state.story.place = place;
-        stage.state.agenda.push(Job::Enter { place, poses: Vec::new(), presets });
+        stage.state.agenda.push(Job::Enter { place, kept: Kept::default(), presets });
         Self { stage, resident: Resident::new(Nowhere, Map::default()), scenes }
     }
 
@@ -89,6 +90,7 @@ impl Engine {
     }
 
     fn run_frame(&mut self, input: Input) -> Result<()> {
+        let was_idle = self.is_idle();
         self.accept(input);
         self.work()?;
         match self.prompt() {
@@ -98,9 +100,13 @@ impl Engine {
         }
         self.run_tasks(false)?;
         self.move_everyone()?;
-        if self.stage.state.agenda.is_empty() {
+        // The player has a frame between two touches that are raised on every frame, or could never step off.
+        if self.is_idle() && (was_idle || !self.stage.game.rules.quirks.touch_every_frame) {
             self.feel_ground()?;
             self.work()?;
+        }
+        if self.is_idle() && !was_idle {
+            self.mark_save_point();
         }
         Ok(())
     }
@@ -133,6 +139,11 @@ impl Engine {
     /// The game, to draw or to ask about.
     pub fn stage(&self) -> &Stage {
         &self.stage
+    }
+
+    /// The same, for a host to change between frames: to ask for a random battle, say.
+    pub fn stage_mut(&mut self) -> &mut Stage {
+        &mut self.stage
     }
 
     /// Everything that changes.

@@ -14,10 +14,9 @@ impl Engine {
         while let Some(slot) = self.stage.state.field.actors.get_mut(number as usize) {
             if let Some(actor) = slot {
                 actor.emote.take_if(|(_, until)| frame >= *until);
-                let is_strolling =
-                    actor.target.is_some() && matches!(actor.behaviour, Behaviour::Wander(_));
-                let only_moves =
-                    actor.update.is_none() && (is_strolling || actor.behaviour == Behaviour::Stand);
+                let is_on_its_way = actor.target.is_some() && actor.mind.awaits_arrival;
+                let only_moves = actor.update.is_none()
+                    && (is_on_its_way || actor.behaviour == Behaviour::Stand);
                 match (actor.paused, only_moves) {
                     (true, _) => {}
                     (false, true) => actor.advance(),
@@ -28,6 +27,9 @@ impl Engine {
         }
 
         let stage = &mut self.stage;
+        if let Some(lasting) = &mut stage.state.field.lasting {
+            lasting.frames_left = lasting.frames_left.saturating_sub(1);
+        }
         let followed = stage
             .field()
             .camera
@@ -48,6 +50,7 @@ impl Engine {
     fn think(&mut self, number: ActorId) -> Result<()> {
         let Some(actor) = self.stage.actor_mut(number) else { return Ok(()) };
         let is_still = actor.target.is_none();
+        actor.mind.awaits_arrival &= !is_still;
         if actor.mind.delay > 0 {
             actor.mind.delay -=
                 u32::from(is_still || !matches!(actor.behaviour, Behaviour::Wander(_)));
@@ -89,10 +92,10 @@ impl Engine {
         self.stage
             .spend(10)
             .map_err(|_| format!("the routine of actor {number} loops without waiting"))?;
-        let is_held = match step {
-            Move::AwaitArrival => before.target.is_some(),
-            Move::Call(function) => self.call_through(function, number)? != 0,
-            _ => false,
+        let is_held = if let Move::Call(function) = step {
+            self.call_through(function, number)? != 0
+        } else {
+            false
         };
         let stage = &mut self.stage;
         let linked = stage.actor(before.linked).map(|linked| linked.position);
@@ -102,6 +105,10 @@ impl Engine {
         else {
             return Ok(false);
         };
+        actor.mind.awaits_arrival = step == Move::AwaitArrival && actor.target.is_some();
+        if actor.mind.awaits_arrival {
+            return Ok(false);
+        }
         actor.mind.cursor = next;
         match step {
             Move::AwaitArrival | Move::Call(_) => {}
@@ -176,6 +183,7 @@ impl Stage {
             (actor.target, actor.facing, actor.animation) =
                 (Some(target), direction.facing(), Actor::WALK);
         }
+        actor.mind.awaits_arrival = rests;
         actor.mind.delay = if rests { 20 + (whim & 63) } else { 0 };
     }
 

@@ -22,13 +22,17 @@ impl Engine {
                 self.stage.state.field.window = None;
             }
         } else if self.has_control() {
-            self.stage.state.save_point = Some(Arc::new(self.progress()));
+            self.mark_save_point();
             self.act(input);
         }
     }
 
+    pub(super) fn mark_save_point(&mut self) {
+        self.stage.state.save_point = Some(Arc::new(self.progress()));
+    }
+
     pub(crate) fn progress(&self) -> Progress {
-        Progress { story: self.stage.story().clone(), poses: self.stage.poses() }
+        Progress { story: self.stage.story().clone(), kept: self.stage.kept(true) }
     }
 
     /// Says whether the prompt is over.
@@ -111,7 +115,10 @@ impl Engine {
                 story.hazard_steps.saturating_add((cell.ground == Ground::Hazard).into());
         }
         // Someone who came in at a door can turn round and go out again without stepping off it.
-        let turns_back = field.pushed == 1 && field.way_back == Some(leader.facing.direction());
+        let turns_back = field
+            .way_back
+            .take_if(|way| field.pushed > 0 && *way == leader.facing.direction())
+            .is_some();
         if cell.code != 0 {
             if every_frame || turns_back || has_stepped && before != Some(cell.code) {
                 field.requests.touch = Some(cell.code);

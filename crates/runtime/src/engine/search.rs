@@ -56,6 +56,7 @@ impl Engine {
         match find {
             Find::Item(item) => is_taken = stage.give(item).is_some(),
             Find::Coins(coins) => {
+                let coins = coins.min(i32::MAX.saturating_sub(stage.story().coins));
                 stage.add_coins(coins);
                 stage.say_stock(Stock::GotCoins, Some(Argument::Number(coins)));
                 is_taken = true;

@@ -1,8 +1,8 @@
 //! Leaving a scene. An exit or a battle happens only once the function that asks for it has returned.
 
 use crate::job::Job;
-use crate::state::Pose;
-use crate::{Battle, Happening, Leaving, Prompt, Stage};
+use crate::state::{Kept, Pose};
+use crate::{Actor, ActorId, Battle, Behaviour, Happening, LEADER, Leaving, Prompt, Stage};
 
 impl Stage {
     /// Asks to leave.
@@ -29,13 +29,23 @@ impl Stage {
         ]);
     }
 
-    /// Where everyone stands, to be put back on a return.
-    pub(crate) fn poses(&self) -> Vec<Pose> {
-        let poses = self.actors().map(|(actor, own)| Pose {
+    /// What a return puts back. A save leaves out whoever is still at home, whom the author may yet move.
+    pub(crate) fn kept(&self, is_saved: bool) -> Kept {
+        let rules = &self.game.rules;
+        let is_kept = |(number, actor): &(ActorId, &Actor)| match actor.behaviour {
+            // A routine starts again, so its actor must too.
+            Behaviour::Routine(_) => rules.quirks.routines_keep_position,
+            Behaviour::Wander(_) => !is_saved || actor.home != actor.placed,
+            _ => !is_saved || *number == LEADER || actor.position != actor.placed,
+        };
+        let actors =
+            self.actors().take(rules.limits.restored_actors.unwrap_or(usize::MAX)).filter(is_kept);
+        let poses = actors.map(|(actor, own)| Pose {
             actor,
             position: own.position,
             facing: own.facing,
+            home: own.home,
         });
-        poses.take(self.game.rules.limits.restored_actors.unwrap_or(usize::MAX)).collect()
+        Kept { poses: poses.collect(), lasting: self.field().lasting, is_saved }
     }
 }

@@ -3,7 +3,7 @@
 use callsheet_runtime::{Direction, Kind};
 
 use super::names::{BUILT_IN, VALUE_KINDS};
-use super::{ACTOR, Lowering, SPOT, a, spots};
+use super::{ACTOR, Lowering, SPOT, a};
 use crate::diagnostics::WRONG_TYPE;
 use crate::ir::{Access, Expr, Operator, Storage};
 use crate::syntax::ast::{self, ExprKind, Name};
@@ -27,9 +27,7 @@ impl Lowering<'_, '_> {
             (ExprKind::Text(text), Type::Named(Kind::Message)) => {
                 (known(self.inline_message(&Name { text: text.clone(), span: expr.span })), wanted)
             }
-            (ExprKind::Point(_), SPOT) => {
-                (self.coordinates(expr).map(|[x, z]| Expr::Number(spots::point(x, z)))?, wanted)
-            }
+            (ExprKind::Point(_), SPOT) => (Expr::Number(self.point(expr)?), wanted),
             (ExprKind::Number(_), Type::Facing) => {
                 (Expr::Number(self.bounded(expr, 0..=0xFFFF)?), wanted)
             }

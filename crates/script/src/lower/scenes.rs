@@ -19,6 +19,7 @@ impl<'a> Lowering<'a, '_> {
             for own in &source.scenes {
                 let scene = self.number_for(own).map_or(0, |(_, scene)| scene);
                 self.define(Kind::Scene, Scope::Game, &own.name, scene);
+                self.require_below(self.surroundings.rules.limits.scenes, scene, &own.name);
                 self.declare_titles(Kind::Scene, &own.name.text, own);
                 if let Some(other) = own
                     .value("in")
@@ -46,6 +47,17 @@ impl<'a> Lowering<'a, '_> {
             }
             self.header.modules.push(first.name.text.clone());
             self.modules.push(Module { span: first.span, scenes, ..Module::default() });
+        }
+    }
+
+    fn require_below(&mut self, limit: Option<u32>, given: u32, name: &Name) {
+        if let Some(limit) = limit.filter(|&limit| given >= limit) {
+            self.diagnostics.error(
+                &NOT_ALLOWED,
+                name.span,
+                format!("this has the number {given}, and the profile's are below {limit}"),
+                "",
+            );
         }
     }
 
@@ -113,6 +125,7 @@ impl<'a> Lowering<'a, '_> {
                     .parse()
                     .unwrap_or_else(|_| self.names.allocate(kind, scope, 1, 1));
                 self.define(kind, scope, &own.name, given);
+                self.require_below(self.surroundings.rules.limits.entrances, given, &own.name);
             }
         }
     }

@@ -23,6 +23,8 @@ pub(super) struct Spots<'a> {
     is_free: bool,
     all: Vec<NamedSpot>,
     next_code: u16,
+    /// The furthest pixels east and south that the source names.
+    furthest: [i32; 2],
 }
 
 struct NamedSpot {
@@ -32,11 +34,6 @@ struct NamedSpot {
     /// Its code, and the row that first needed it.
     code: Option<(u16, Span)>,
     is_ambiguous: bool,
-}
-
-/// A point as a spot's value.
-pub(super) fn point(x: i32, z: i32) -> i32 {
-    i32::MIN | x << 15 | z
 }
 
 fn cell_area(square: Square) -> Area {
@@ -90,6 +87,7 @@ impl<'a> Lowering<'a, '_> {
             is_free,
             all: Vec::new(),
             next_code: FIRST_FREE_CODE,
+            furthest: [0; 2],
         });
 
         for (drawing, _) in drawings.into_iter().flatten() {
@@ -140,7 +138,7 @@ impl<'a> Lowering<'a, '_> {
         spot
     }
 
-    pub(super) fn coordinates(&mut self, expr: &Expr) -> Option<[i32; 2]> {
+    fn coordinates(&mut self, expr: &Expr) -> Option<[i32; 2]> {
         let ExprKind::Point(parts) = &expr.kind else {
             self.diagnostics.error(
                 &WRONG_TYPE,
@@ -151,6 +149,16 @@ impl<'a> Lowering<'a, '_> {
             return None;
         };
         Some([self.bounded(&parts[0], 0..=0x7FFF)?, self.bounded(&parts[1], 0..=0x7FFF)?])
+    }
+
+    /// A point as a spot's value.
+    pub(super) fn point(&mut self, expr: &Expr) -> Option<i32> {
+        let [x, z] = self.coordinates(expr)?;
+        if self.here.module.is_some() {
+            let furthest = &mut self.spots().furthest;
+            *furthest = [x.max(furthest[0]), z.max(furthest[1])];
+        }
+        Some(i32::MIN | x << 15 | z)
     }
 
     /// In a scene with no map, naming a spot makes it.
@@ -192,7 +200,7 @@ impl<'a> Lowering<'a, '_> {
         let (spots, scenes) = (std::mem::take(self.spots()), self.module().scenes.clone());
         let map = |(scene, drawing): (SceneId, &Option<(&Drawing, Span)>)| {
             let mut map = drawing.map_or_else(
-                || blank(&spots.all),
+                || blank(&spots.all, spots.furthest),
                 |(drawing, span)| self.drawn(drawing, span, &spots.all),
             );
             self.mark_codes(&mut map, &spots.all);
@@ -272,7 +280,7 @@ impl<'a> Lowering<'a, '_> {
 }
 
 /// A scene with no map gets open ground, with its spots laid out in rows below any that the source places.
-fn blank(spots: &[NamedSpot]) -> Map {
+fn blank(spots: &[NamedSpot], [east, south]: [i32; 2]) -> Map {
     const IN_A_ROW: i32 = 8;
     const APART: i32 = 3;
     let placed = || spots.iter().filter_map(|spot| spot.area).map(|(area, _)| area);
@@ -290,10 +298,12 @@ fn blank(spots: &[NamedSpot]) -> Map {
     let spots: Vec<_> = spots.iter().map(place).collect();
     let extent = |edge: fn(&Spot) -> i32, least: i32| {
         let most = spots.iter().flatten().map(edge).max().unwrap_or(0) / CELL + 2;
-        u16::try_from(most.clamp(least, 2048)).unwrap_or_default()
+        u16::try_from(most.max(least).min(2047)).unwrap_or_default()
     };
-    let (width, height) =
-        (extent(|spot| spot.area.right, 2 + APART * IN_A_ROW), extent(|spot| spot.area.bottom, 16));
+    let (width, height) = (
+        extent(|spot| spot.area.right, (2 + APART * IN_A_ROW).max(east / CELL + 2)),
+        extent(|spot| spot.area.bottom, 16.max(south / CELL + 2)),
+    );
     Map {
         width,
         cells: vec![Cell::default(); usize::from(width) * usize::from(height)],
