@@ -9,7 +9,7 @@ use crate::answers::{Found, Load, Mounts, Report, Why};
 use crate::common_codes::{MALFORMED_FILE, OVER_BUDGET, over_budget};
 use crate::family::{Family, Loaded};
 use crate::project::Project;
-use crate::{Choice, Profile, Result, Situation, hcge, sphinx, westwood};
+use crate::{Choice, Profile, Result, Situation, hcge, project, sphinx, westwood};
 
 /// How a game folder is read.
 #[derive(Debug, Clone, Default)]
@@ -141,5 +141,9 @@ pub fn codes() -> impl Iterator<Item = &'static Code> {
         &hcge::CODES,
         &callsheet_script::CODES,
     ];
-    families.into_iter().flatten().copied().chain([&MALFORMED_FILE, &OVER_BUDGET])
+    families.into_iter().flatten().copied().chain([
+        &project::UNFIT_MOD,
+        &MALFORMED_FILE,
+        &OVER_BUDGET,
+    ])
 }

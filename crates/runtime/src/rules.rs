@@ -146,6 +146,8 @@ pub struct Quirks {
     pub short_task_sort: bool,
     /// On a return, an actor's routine starts again from wherever it had got to.
     pub routines_keep_position: bool,
+    /// A raised event takes the place of one that is waiting, and does not follow it.
+    pub one_raise_at_a_time: bool,
     /// The button opens the menu when there is nothing to talk to or search.
     pub press_opens_menu: bool,
 }

@@ -1,5 +1,6 @@
 //! Everything that changes.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -119,6 +120,8 @@ pub struct Field {
     /// The result of what a function last waited for.
     pub answer: i32,
     pub(crate) painted: Vec<(Square, Cell)>,
+    /// What is to be raised after the request that is waiting.
+    pub(crate) raised_later: VecDeque<u32>,
     pub(crate) tasks: Tasks,
     pub(crate) placement_tables: u32,
     /// The cell in which the leader was last seen at rest.

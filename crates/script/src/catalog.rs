@@ -145,7 +145,16 @@ impl Catalog {
         for (key, note, file) in entries(program) {
             let source = program.header.texts.get(key).and_then(Option::as_deref).unwrap_or(key);
             // A line that has moved to another scene has a new key, and takes its translation with it.
-            let kept = by_key.get(key).or(orphans.get(source)).and_then(|&at| old[at].take());
+            let is_usable = |at: &&usize| old[**at].as_ref().is_some_and(is_translated);
+            let same_text = by_key
+                .get(key)
+                .filter(is_usable)
+                .filter(|&&at| old[at].as_ref().is_some_and(|item| item.msgid == source));
+            let found =
+                same_text.or(orphans.get(source).filter(is_usable)).or(by_key.get(key)).copied();
+            let kept = found
+                .or_else(|| reworded(key, source, &orphans, &old, program))
+                .and_then(|at| old[at].take());
             let mut item = kept.unwrap_or_else(|| PoItem {
                 msgstr: MsgStr::Singular(String::new()),
                 ..PoItem::default()
@@ -216,6 +225,31 @@ impl Catalog {
         };
         self.texts().filter_map(check).collect()
     }
+}
+
+/// The entry of a line that is gone from the same scene, and was much like this one.
+fn reworded(
+    key: &str,
+    source: &str,
+    orphans: &HashMap<String, usize>,
+    old: &[Option<PoItem>],
+    program: &Program,
+) -> Option<usize> {
+    const MOST_COMPARED: usize = 200;
+    let (scene, _) = key.split_once('.').filter(|_| orphans.len() <= MOST_COMPARED)?;
+    let is_near = |item: &PoItem| {
+        !item.obsolete
+            && item.msgctxt.as_ref().is_some_and(|own| own.split('.').next() == Some(scene))
+    };
+    let near = orphans.iter().filter(|(_, at)| old[**at].as_ref().is_some_and(is_near));
+    let likenesses = near
+        .map(|(text, &at)| (strsim::sorensen_dice(text, source), at, text))
+        .filter(|(likeness, ..)| *likeness > 0.7);
+    // One whose very text is still in the game belongs to that line.
+    let free = likenesses
+        .filter(|(.., text)| program.header.texts.values().flatten().all(|own| own != *text));
+    free.max_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1)))
+        .map(|(_, at, _)| at)
 }
 
 fn is_translated(item: &PoItem) -> bool {

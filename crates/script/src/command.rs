@@ -52,6 +52,8 @@ pub enum Aspect {
     Travel,
     /// The event table, the tasks and what the engine does after an event.
     Events,
+    /// Whatever the functions or guards that it sets going read or write.
+    Scripts,
     /// What is only seen or heard.
     Show,
 }
@@ -136,13 +138,13 @@ commands! {
     Log "log" (Number), NOW [] [Show] "Shows a number among the happenings.";
     Random "random" (Number) -> Number, NOW [Chance] [Chance] "A number from 0 to one less than this.";
 
-    Say "say" (Actor), WAITS [] [Show] "Says a message, and waits until it is read.";
-    Ask "ask" (Actor) -> Condition, WAITS [Player] [Show] "Says a message, and waits for yes or no.";
-    AskAndReply "ask_and_reply" (Actor) -> Condition, WAITS [Player] [Show] "Asks, then says the next message for yes, or the one after for no.";
+    // Their message may be -1, for the next. Its arguments follow the number, which has a bit for each from
+    // the lowest, set for an item, and a 1 above them.
+    Say "say" (Actor, Message, Number), WAITS [] [Show] "Says a message, and waits until it is read.";
+    Ask "ask" (Actor, Message, Number) -> Condition, WAITS [Player] [Show] "Says a message, and waits for yes or no.";
+    AskAndReply "ask_and_reply" (Actor, Message, Number) -> Condition, WAITS [Player] [Show] "Asks, then says the next message for yes, or the one after for no.";
     Cue "cue" (Message), NOW [] [Show] "Chooses the next message.";
     Skip "skip" (Number), NOW [] [Show] "Passes over messages.";
-    MentionNumber "" (Number), NOW [] [Show] "Gives the next message a number.";
-    MentionItem "" (Item), NOW [] [Show] "Gives the next message an item.";
     Speaker "speaker" () -> Actor, NOW [Events] [] "Who is being talked to, or `nobody`.";
 
     Walk "walk" (Actor, Spot), WAITS [] [Actors] "Walks there in a straight line, through anything.";
@@ -163,9 +165,9 @@ commands! {
     Wander "wander" (Actor, Number = 16), NOW [] [Actors] "Has it wander within some pixels of home.";
     Follow "follow" (Actor, Actor), NOW [] [Actors] "Has it follow another.";
     Watch "watch" (Actor), NOW [] [Actors] "Has it keep facing the leader.";
-    Perform "perform" (Actor, Routine), NOW [] [Actors Events] "Starts a routine.";
+    Perform "perform" (Actor, Routine), NOW [] [Actors Scripts] "Starts a routine.";
     AwaitRoutine "await_routine" (Actor), WAITS [Actors] [] "Waits until its routine has ended.";
-    Hook "hook" (Actor, Procedure), NOW [] [Events] "Runs a procedure with it each frame.";
+    Hook "hook" (Actor, Procedure), NOW [] [Scripts] "Runs a procedure with it each frame.";
     Unhook "unhook" (Actor), NOW [] [Events] "Stops that.";
     Present "present" (Actor) -> Condition, NOW [Actors] [] "Whether it is in the scene.";
     At "at" (Actor, Spot) -> Condition, NOW [Actors] [] "Whether it is on one of the spot's cells.";
@@ -186,7 +188,8 @@ commands! {
     Has "has" (Item) -> Condition, NOW [Bag] [] "Whether the party has one.";
     Count "count" (Item) -> Number, NOW [Bag] [] "How many it has.";
     Earn "earn" (Number), NOW [Purse] [Purse] "Adds coins.";
-    Pay "pay" (Number) -> Condition, NOW [Purse] [Purse] "Takes coins. It is false, and takes none, if there are too few.";
+    Pay "pay" (Number) -> Condition, NOW [Purse] [Purse] "Takes coins. It is false, and takes none, if there are too few; if nothing tests it, that is a fault.";
+    Charge "" (Number), NOW [Purse] [Purse] "Takes coins that must be there.";
     Coins "coins" () -> Number, NOW [Purse] [] "How many coins the party has.";
     Power "power" () -> Number, NOW [Party] [] "What abilities are paid for with, from 0 to 999.";
     SetPower "set_power" (Number), NOW [] [Party] "Sets it.";
@@ -199,26 +202,26 @@ commands! {
     Offer "offer" (Item, Number), NOW [] [Events] "Has the next shop sell an item at a price.";
     Bid "bid" (Item, Number), NOW [] [Events] "Has it buy one.";
     Shop "shop" (Number = 0), WAITS [Player Bag Purse Events] [Bag Purse Events] "Asks the host for a shop.";
-    Inn "inn" (Number) -> Condition, WAITS [Player Purse] [Purse Party] "Asks the host for an inn at a price. It is true if the party stayed.";
-    Battle "battle" (Battle, Flag = -1), NOW [Player] [Travel GivenFlag] "Asks for a battle, once the event is over. Winning sets the flag.";
+    Inn "inn" (Number) -> Condition, WAITS [Player Purse] [Purse Party] "Asks the host for an inn at a price. It is true if the party paid, which restores its power to 999.";
+    Battle "battle" (Battle, Flag = -1), NOW [Player] [Travel GivenFlag] "Asks for a battle, once the event is over, unless it also leaves. Winning sets the flag.";
     AfterVictory "after_victory" (Place), NOW [] [Travel] "Where winning the next battle leads, if not back.";
     AfterDefeat "after_defeat" (Place), NOW [] [Travel] "Where losing it leads, if not to the last sanctum.";
     Sanctum "sanctum" (), NOW [Travel] [Travel] "Makes this entrance the place to wake after a defeat.";
 
     Leave "leave" (Exit), NOW [] [Travel] "Takes an exit, once the event is over.";
-    Goto "goto" (Place), NOW [] [Travel] "Goes to `Scene.Entrance`, once the event is over.";
+    Goto "goto" (Place), NOW [] [Travel] "Goes to `Scene.Entrance`, once the event is over. The last `goto` or `leave` counts.";
     Finish "finish" (Ending), WAITS [] [Travel] "Ends the game.";
     Here "here" () -> Scene, NOW [Travel] [] "The scene.";
     Entered "entered" (Entrance) -> Condition, NOW [Travel] [] "Whether the party came in there.";
     Returning "returning" () -> Condition, NOW [Travel] [] "In `on enter`: whether the party is back from a battle or a save.";
     NoRetreat "no_retreat" (), NOW [] [Travel] "Stops abilities from retreating out of this scene.";
 
-    Raise "raise" (Signal), NOW [] [Events] "Runs `on raised`, once the event is over.";
-    Refresh "refresh" (), NOW [] [Events] "Asks the scene for its events again.";
+    Raise "raise" (Signal), NOW [] [Events] "Runs `on raised`, once the event is over. One that is waiting already is not run twice.";
+    Refresh "refresh" (), NOW [Scripts] [Events] "Asks the scene for its events again.";
     Nothing "nothing" (), NOW [] [Events] "After a search, an item or an ability: says that nothing came of it.";
     Something "" (), NOW [] [Events] "Takes that back.";
     UseUp "use_up" (), NOW [] [Bag] "After an item: uses it up.";
-    Start "start" (Procedure, Number = 0xC80, Condition = 0) -> Condition, NOW [Events] [Events] "Runs a procedure each frame, highest priority first, and with `true` in menus too.";
+    Start "start" (Procedure, Number = 0xC80, Condition = 0) -> Condition, NOW [Events] [Events Scripts] "Runs a procedure each frame, highest priority first, and with `true` in menus too.";
     Stop "stop" (Procedure), NOW [] [Events] "Stops that.";
     Suspend "suspend" (Procedure), NOW [] [Events] "Passes it over.";
     Resume "resume" (Procedure), NOW [] [Events] "Runs it again.";

@@ -90,6 +90,7 @@ impl Parsed {
         // With a name unresolved, the rest would only report what follows from that.
         if diagnostics.errors == 0 {
             checks::flags::check(&program, &duties, &mut diagnostics);
+            checks::battles::check(&program, &mut diagnostics);
             checks::hidden_rows::check(&program, &mut diagnostics);
             checks::limits::check(&program, &mut diagnostics);
         }

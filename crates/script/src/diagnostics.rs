@@ -66,7 +66,7 @@ carry something to another scene of the same group, use a `group flag`; to carry
 };
 
 /// Every kind of finding about source and catalogs.
-pub static CODES: [&Code; 13] = [
+pub static CODES: [&Code; 14] = [
     &SYNTAX,
     &UNKNOWN_NAME,
     &DUPLICATE_NAME,
@@ -76,6 +76,7 @@ pub static CODES: [&Code; 13] = [
     &FOREIGN_FLAG,
     &checks::flags::FLAG_NEVER_SET,
     &checks::hidden_rows::HIDDEN_ROW,
+    &checks::battles::BEFORE_THE_BATTLE,
     &checks::limits::TOO_MANY_ACTORS,
     &checks::limits::MODULE_TOO_LARGE,
     &catalog::MISSING_MESSAGE,

@@ -25,7 +25,7 @@ pub struct Header {
 }
 
 /// The engine's own lines, and a host's: each one's key in the catalogs, and its text in the source.
-pub(crate) const STOCK_LINES: [(Option<Stock>, &str, &str); 24] = [
+pub(crate) const STOCK_LINES: [(Option<Stock>, &str, &str); 27] = [
     (Some(Stock::Empty(0)), "stock.NothingThere", "There is nothing there."),
     (Some(Stock::Sealed), "stock.Sealed", "It will not open."),
     (Some(Stock::GotItem), "stock.GotItem", "You got {color:yellow}{item}{reset}."),
@@ -45,6 +45,9 @@ pub(crate) const STOCK_LINES: [(Option<Stock>, &str, &str); 24] = [
     (None, "stock.Shop", "Shop"),
     (None, "stock.Buy", "Buy"),
     (None, "stock.Sell", "Sell"),
+    (None, "stock.TooDear", "You have too few coins."),
+    (None, "stock.Keys", "arrows move · enter act · i bag · k save · l load · r rewind · q quit"),
+    (None, "stock.FewKeys", "enter · i bag · q quit"),
     (None, "stock.Inn", "Stay the night?"),
     (None, "stock.Battle", "Battle"),
     (None, "stock.Fight", "Fight, and win"),

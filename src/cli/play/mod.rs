@@ -80,16 +80,18 @@ impl Args {
         let notes = self.take_up(&mut play)?;
 
         // A file that may not be written is refused before the play, not after it.
-        let begin = |path: &Option<PathBuf>| {
-            let is_read = |path: &&PathBuf| {
-                [&self.load, &self.resume].iter().any(|read| read.as_ref() == Some(path))
-            };
-            path.as_ref()
-                .map(|path| Replacement::begin(path, self.force || is_read(&path)))
-                .transpose()
+        let outputs: Vec<_> =
+            [&self.record, &self.snapshot, &self.save].into_iter().flatten().collect();
+        ensure!(
+            (1..outputs.len()).all(|at| !outputs[..at].contains(&outputs[at])),
+            "--record, --snapshot and --save must name different files"
+        );
+        let begin = |path: &Option<PathBuf>, read: &Option<PathBuf>| {
+            path.as_ref().map(|own| Replacement::begin(own, self.force || path == read)).transpose()
         };
-        let (record, snapshot) = (begin(&self.record)?, begin(&self.snapshot)?);
-        let save = begin(&self.save.clone().filter(|_| is_headless))?;
+        let (record, snapshot) =
+            (begin(&self.record, &None)?, begin(&self.snapshot, &self.resume)?);
+        let save = begin(&self.save.clone().filter(|_| is_headless), &self.load)?;
         let played = if is_headless {
             for note in notes {
                 tell(CAUTION, "warning", note);

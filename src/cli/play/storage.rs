@@ -73,12 +73,14 @@ pub(super) fn resume(play: &mut Play, path: &Path) -> Result<Vec<String>> {
     )
 }
 
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+/// Waiting for the disk would make the game stutter, so what is written in passing is not `durable`.
+pub(super) fn write(path: &Path, bytes: &[u8], durable: bool) -> Result<()> {
     if let Some(folder) = path.parent() {
         std::fs::create_dir_all(folder)
             .with_context(|| format!("cannot make {}", folder.display()))?;
     }
-    Ok(Replacement::holding(path, bytes, true)?.commit_durably()?)
+    let file = Replacement::holding(path, bytes, true)?;
+    Ok(if durable { file.commit_durably() } else { file.commit() }?)
 }
 
 /// A save takes the place of a sound save, and of nothing else.
@@ -88,7 +90,7 @@ pub(super) fn save(save: &Save, path: &Path) -> Result<()> {
             format!("{} is left as it is; move it away to save here", path.display())
         })?;
     }
-    write(path, &save.to_bytes())
+    write(path, &save.to_bytes(), true)
 }
 
 pub(super) fn finish(

@@ -85,6 +85,13 @@ fn each_mistake_has_its_code() {
             "warning foreign-flag 6",
         ),
         ("story flag f\nscene A\nvar f: 0..1", "error duplicate-name 3"),
+        ("scene A\nexit Out to A.Out\non touch Out: \"No.\"", "warning hidden-row 2"),
+        (
+            "battle B\nstory flag won\nscene A\non touch P { battle B, won\nif won { log 1 } }",
+            "warning before-the-battle 5",
+        ),
+        ("scene A\nactor C\non talk C { join C }", "error wrong-type 3"),
+        ("scene A\non touch P once: \"a\"\non touch P once: \"b\"", "error duplicate-name 3"),
         ("item A = 3\nitem B = 3\nscene A", "error duplicate-name 2"),
         ("proc a { b }\nproc b { a }\nscene A", "error not-allowed 1"),
         ("const A = B\nconst B = A\nscene A", "error not-allowed 2"),
@@ -197,4 +204,16 @@ fn find_goes_from_a_line_a_flag_or_an_item_to_the_events_that_use_it() {
             .says("text/fr.po:");
     }
     game.run("find zebra").expect(1);
+}
+
+#[test]
+fn an_entrance_must_be_on_the_map_of_the_scene_that_is_named() {
+    let game = sample();
+    let source = String::from_utf8(game.read("scenes/marsh/grotto.scene"))
+        .unwrap()
+        .replace("Deep.Up", "Deep.Mouth");
+    game.file("scenes/marsh/grotto.scene", source)
+        .run("check")
+        .expect(1)
+        .says("error[missing-entrance]");
 }

@@ -117,3 +117,18 @@ fn it_boots_by_its_plans_and_keeps_one_scene_in_memory() {
         unload grotto.code, unload grotto.map, load grotto.code, load deep.map";
     assert_eq!(steps.join(", "), expected);
 }
+
+#[test]
+fn a_mod_may_be_laid_out_as_a_project_and_what_does_not_fit_is_told() {
+    let game = sample()
+        .file("m/tables/prices.txt", "1, 2")
+        .file("m/scenes/extra.scene", "")
+        .file("m/price.txt", "1");
+    assert_eq!(
+        game.findings("check --mod m"),
+        ["warning unfit-mod m/price.txt", "warning unfit-mod m/tables/prices.txt"]
+    );
+    game.ok("check --mod m")
+        .says("m/scenes/extra.scene")
+        .says("has 2 values, and the game's has 5");
+}

@@ -81,7 +81,12 @@ fn a_damaged_save_is_refused_with_the_cause_and_left_as_it_was() {
             .says(cause);
         assert_eq!(game.read("my.save"), bad.as_bytes());
     }
-    game.run("play --frames 20 --save my.save").expect(2).says("--force");
+    let game = game.file("my.save", good);
+    for options in
+        ["--save my.save", "--load my.save --record my.save", "--load my.save --snapshot my.save"]
+    {
+        game.run(&format!("play --frames 20 {options}")).expect(2).says("--force");
+    }
     assert_eq!(game.list("."), ["callsheet.toml", "inputs", "my.save", "scenes"]);
 }
 

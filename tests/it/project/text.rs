@@ -1,6 +1,6 @@
 //! Catalogs, as Poedit saves them.
 
-use super::support::project;
+use super::support::{played, project};
 use crate::support::Folder;
 
 const SOURCE: &str =
@@ -119,4 +119,28 @@ fn a_damaged_catalog_is_refused_with_its_line_and_left_alone() {
             .says("fr.po:18")
             .says(cause);
     }
+}
+
+#[test]
+fn a_translation_stays_with_its_line_when_another_starts_alike_or_it_is_reworded() {
+    let catalog = "msgctxt \"A.IDoNotKnowWhat\"\nmsgid \"I do not know what you want.\"\nmsgstr \"Que veux-tu ?\"\n";
+    let mut game = project("").file("text/fr.po", catalog);
+    let (want, other) =
+        ("say \"I do not know what you want.\"", "say \"I do not know what to say.\"");
+    for (lines, position) in [(vec![other, want], 1), (vec![want, other], 0), (vec![want], 0)] {
+        game =
+            game.file("scenes/game.scene", format!("scene A\non enter {{ {} }}", lines.join(";")));
+        game.ok("build");
+        let said = played(&game, "--frames 5 --language fr")
+            .into_iter()
+            .filter(|line| line.starts_with("message"));
+        assert_eq!(
+            said.map(|line| line.contains("veux")).collect::<Vec<_>>(),
+            (0..lines.len()).map(|at| at == position).collect::<Vec<_>>()
+        );
+    }
+    let game = game
+        .file("scenes/game.scene", "scene A\non enter { say \"We do not know what you want.\" }");
+    game.ok("build");
+    assert!(french(&game).contains("#, fuzzy\nmsgctxt \"A.WeDoNotKnowWhat\""));
 }

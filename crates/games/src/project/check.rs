@@ -89,6 +89,7 @@ impl Project {
                 .filter_map(|&scene| content.enter(scene).err())
                 .map(|error| malformed(&error)),
         );
+        findings.extend(self.check_mods(&content));
         let (header, loose) = (&content.words.header, self.stack().installation().loose().all());
         let added = loose.iter().filter_map(|copies| {
             Some(copies[0].source.name().to_lowercase().strip_suffix(".po")?.to_owned())

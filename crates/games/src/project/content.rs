@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use bytes::Bytes;
 use callsheet_archive::{Blob, Error, ErrorKind, Result, Source};
 use callsheet_findings::Place;
-use callsheet_formats::hcge::Def;
+use callsheet_formats::hcge::{Def, TableType};
 use callsheet_formats::text::{UTF_8, WINDOWS_1252};
 use callsheet_load::{Action, Loader, Plan, Request};
 use callsheet_mount::Variables;
@@ -88,23 +88,25 @@ impl Reader {
         self.files.copies(&name).into_iter().enumerate().map(read).collect()
     }
 
-    /// The values of each table that the source names, by its number there.
+    /// The file and type of a table that the source names.
+    pub(super) fn table_file(&self, name: &str) -> Result<(String, TableType)> {
+        let source = self.files.source(DEF);
+        let def = Def::parse(&Blob::from(self.bytes(DEF, None)?).to_text(WINDOWS_1252)?)
+            .map_err(|cause| Error::bad_line(&source, cause))?;
+        let listed =
+            def.tables.iter().find(|listed| table_names(&listed.path).1.eq_ignore_ascii_case(name));
+        let listed = listed
+            .ok_or_else(|| Error::new(Place::file(&source).member(name), ErrorKind::NotFound))?;
+        Ok((table_names(&listed.path).0, listed.kind))
+    }
+
+    /// The values of each such table, by its number in the source.
     fn tables(&self, game: &Definition) -> Result<Vec<Vec<i32>>> {
         let read = |name: &str| {
-            let source = self.files.source(DEF);
-            let def = Def::parse(&Blob::from(self.bytes(DEF, None)?).to_text(WINDOWS_1252)?)
-                .map_err(|cause| Error::bad_line(&source, cause))?;
-            let listed = def
-                .tables
-                .iter()
-                .find(|listed| table_names(&listed.path).1.eq_ignore_ascii_case(name));
-            let listed = listed.ok_or_else(|| {
-                Error::new(Place::file(&source).member(name), ErrorKind::NotFound)
-            })?;
-            let (file, _) = table_names(&listed.path);
+            let (file, kind) = self.table_file(name)?;
             self.loader
                 .need(Request::new("boot", Action::Load, &file).note(format!("the table {name}")));
-            hcge::values(&self.files.source(&file), &self.bytes(&file, None)?.into(), listed.kind)
+            hcge::values(&self.files.source(&file), &self.bytes(&file, None)?.into(), kind)
         };
         (0..).map_while(|table| game.name(Kind::Table, table, 0)).map(read).collect()
     }

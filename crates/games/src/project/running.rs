@@ -11,10 +11,10 @@ use callsheet_mount::{
 };
 use callsheet_runtime::Kind;
 
-use super::SOURCE_FOLDER;
 use super::content::{Content, Reader};
 use super::files::{Files, Outputs};
 use super::source::Compilation;
+use super::{SOURCE_FOLDER, TABLE_FOLDER, TEXT_FOLDER};
 use crate::answers::{Considered, Mention, Why};
 use crate::common_codes::malformed;
 use crate::family::{Family, Loaded};
@@ -39,12 +39,13 @@ impl Project {
         options: Options,
     ) -> Result<Self> {
         let root = Folder::root(folder);
-        let folders = options
-            .mod_folder
+        // A mod may be flat, or laid out as a project is.
+        let overlay = options.mod_folder.as_deref().map(|path| Folder::beside(folder, path));
+        let inner = overlay
             .iter()
-            .map(|path| Folder::beside(folder, path))
-            .chain([root.clone()])
-            .collect();
+            .flat_map(|own| [TEXT_FOLDER, TABLE_FOLDER].map(|name| own.find(name.as_ref())))
+            .flatten();
+        let folders = overlay.iter().cloned().chain(inner).chain([root.clone()]).collect();
         let installation = Installation::new(rules, Mix(NameHash::Crc), Loose::scan(folders)?);
         let (stack, (variables, compilation, outputs)) =
             (Stack::start(installation, Variables::default()), Default::default());

@@ -106,6 +106,7 @@ impl Engine {
         if let Some(leaving) = requests.exit.take() {
             self.leave(leaving, None)?;
         } else if let Some(number) = requests.raised.take() {
+            requests.raised = field.raised_later.pop_front();
             self.raise(number)?;
         } else if let Some(battle) = requests.battle.take() {
             self.stage.queued.extend([

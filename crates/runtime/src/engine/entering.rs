@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::job::Job;
 use crate::state::{Kept, Lasting};
 use crate::{
-    Actor, Area, Battle, Call, Camera, Doorway, Engine, Entrance, Fade, Field, Fixed, Happening,
-    LEADER, Leaving, Place, Placement, Preset, Result, SceneRow, Stage, Switch,
+    Actor, Area, Battle, Behaviour, Call, Camera, Doorway, Engine, Entrance, Fade, Field, Fixed,
+    Happening, LEADER, Leaving, Place, Placement, Preset, Result, SceneRow, Stage, Switch,
 };
 
 /// What entering a scene costs, so that scenes which only lead to each other soon run out.
@@ -58,7 +58,11 @@ impl Engine {
         let placements = module.placements(stage)?;
         stage.add_placements(&placements);
         for pose in &kept.poses {
-            if let Some(actor) = stage.actor_mut(pose.actor) {
+            let keeps_routines = stage.game.rules.quirks.routines_keep_position;
+            let is_put_back = |actor: &&mut Actor| {
+                keeps_routines || !matches!(actor.behaviour, Behaviour::Routine(_))
+            };
+            if let Some(actor) = stage.actor_mut(pose.actor).filter(is_put_back) {
                 (actor.position, actor.facing, actor.home) =
                     (pose.position, pose.facing, pose.home);
             }

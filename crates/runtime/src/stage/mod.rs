@@ -151,6 +151,16 @@ impl Stage {
         self.tell(Happening::Paint { column: square.x, row: square.z });
     }
 
+    /// Asks for a raised event, unless the same one is waiting already.
+    pub fn raise(&mut self, number: u32) {
+        let field = &mut self.state.field;
+        match field.requests.raised.filter(|_| !self.game.rules.quirks.one_raise_at_a_time) {
+            None => field.requests.raised = Some(number),
+            Some(waiting) if waiting == number || field.raised_later.contains(&number) => {}
+            Some(_) => field.raised_later.push_back(number),
+        }
+    }
+
     /// Adds a task, or changes the priority of one that is there. Says whether there was room.
     pub fn add_task(&mut self, task: Task) -> bool {
         self.state.field.tasks.add(task, &self.game.rules)

@@ -1,17 +1,18 @@
 use callsheet_findings::Code;
-use callsheet_runtime::{Aim, Condition, Event, Find, Response, Trigger};
+use callsheet_runtime::{Aim, Condition, Event, Find, FunctionId, Response, Trigger};
 use foldhash::HashMap;
 
+use crate::Command;
 use crate::diagnostics::Diagnostics;
 use crate::ir::{Expr, Guard, Program, Storage};
 
 pub(crate) static HIDDEN_ROW: Code = Code {
     name: "hidden-row",
-    summary: "An event or an exit can never happen, because an earlier row always matches first.",
+    summary: "An event, an exit or an actor's row never counts, because an earlier row always matches first.",
     explanation: "\
 The first row that matches wins, so the special cases go above the general one. Guards are compared
 as logic over their flags and tests, so `if a` and `unless a` together hide a third row. A search of a
-container matches even once it is empty.",
+container matches even once it is empty, and a touch comes before an exit on the same spot.",
 };
 
 /// With more separate tests than this among the rows, they are not compared.
@@ -39,20 +40,64 @@ pub(crate) fn check(program: &Program, diagnostics: &mut Diagnostics) {
             let rivals = rivals[..=usize::from(rivals[0] != rivals[1])]
                 .iter()
                 .filter_map(|trigger| events.get(trigger))
-                .flatten();
+                .flat_map(|rows| nearest(rows));
             let earlier: Vec<&Row> =
                 rivals.filter(|(earlier, _)| is_as_wide(earlier)).map(|(_, row)| row).collect();
             let row = Row::of_event(guard, event);
             report(&row, &earlier, diagnostics);
             events.entry(with(None)).or_default().push((event, row));
         }
-        let mut exits: HashMap<u32, Vec<Row>> = HashMap::default();
-        for (guard, (number, _)) in &module.tables.exits {
-            let (row, earlier) = (Row { guard, once: None }, exits.entry(*number).or_default());
-            report(&row, &earlier.iter().collect::<Vec<_>>(), diagnostics);
-            earlier.push(row);
+        for (guard, exit) in &module.tables.events {
+            let Trigger::Exit(code) = exit.trigger else { continue };
+            let touches = events.get(&Trigger::Touch(code)).map_or(&[][..], |rows| nearest(rows));
+            let is_in_the_way = |touch: &Event| touch.facing.is_none() && touch.push.is_none();
+            // One that only passes the touch on, or that may itself leave, is meant to be there.
+            let leaves = |touch: &Event| matches!(touch.response, Response::Function(function) if travels(program, function));
+            if touches
+                .iter()
+                .all(|(touch, _)| touch.response != Response::Nothing && !leaves(touch))
+            {
+                let earlier: Vec<&Row> = touches
+                    .iter()
+                    .filter(|(touch, _)| is_in_the_way(touch))
+                    .map(|(_, row)| row)
+                    .collect();
+                report(&Row::of_event(guard, exit), &earlier, diagnostics);
+            }
         }
+        check_numbered(
+            module.tables.exits.iter().map(|(guard, (number, _))| (*number, guard)),
+            diagnostics,
+        );
+        // Rows for another scene's map are passed over, whatever their guards.
+        let actors = module.tables.actors.iter().filter(|_| module.scenes.len() == 1);
+        check_numbered(actors.map(|(guard, row)| (row.actor, guard)), diagnostics);
     }
+}
+
+/// Whether a function takes an exit itself, or calls a procedure that might.
+fn travels(program: &Program, function: FunctionId) -> bool {
+    let (function, mut leaves) = (&program.functions[function as usize], false);
+    for statement in &function.body {
+        statement.visit(&mut |_, expr| {
+            leaves |= matches!(expr, Expr::Command(Command::Leave | Command::Goto, _));
+        });
+    }
+    leaves || !function.calls.is_empty()
+}
+
+fn check_numbered<'a>(rows: impl Iterator<Item = (u32, &'a Guard)>, diagnostics: &mut Diagnostics) {
+    let mut by_number: HashMap<u32, Vec<Row>> = HashMap::default();
+    for (number, guard) in rows {
+        let (row, earlier) = (Row { guard, once: None }, by_number.entry(number).or_default());
+        report(&row, &nearest(earlier).iter().collect::<Vec<_>>(), diagnostics);
+        earlier.push(row);
+    }
+}
+
+/// The rows that a new one is compared with.
+fn nearest<T>(earlier: &[T]) -> &[T] {
+    &earlier[earlier.len().saturating_sub(4 * MOST_TESTS)..]
 }
 
 struct Row<'a> {
@@ -82,7 +127,7 @@ impl<'a> Row<'a> {
 
 fn report(row: &Row, earlier: &[&Row], diagnostics: &mut Diagnostics) {
     let Some(last) = earlier.last() else { return };
-    let earlier = &earlier[earlier.len().saturating_sub(4 * MOST_TESTS)..];
+
     let mut tests = Vec::new();
     for (condition, on_entering) in earlier.iter().chain([&row]).flat_map(|row| row.conditions()) {
         collect_tests(condition, on_entering, &mut tests);
@@ -105,7 +150,7 @@ fn report(row: &Row, earlier: &[&Row], diagnostics: &mut Diagnostics) {
             &HIDDEN_ROW,
             row.guard.span,
             message,
-            "move this row above that one, or give that one a guard",
+            "give that row a narrower guard, or if both are events, move this one above it",
         );
     }
 }

@@ -1,7 +1,7 @@
 //! Calls of commands and procedures.
 
 use callsheet_findings::wording::count;
-use callsheet_runtime::Kind;
+use callsheet_runtime::{FIRST_PLACED, Kind};
 
 use super::expressions::{Typed, known};
 use super::{ACTOR, Lowering, a};
@@ -13,6 +13,7 @@ use crate::{Command, Type, markup};
 /// The statements that look like commands, and are none.
 pub(super) const FORMS: [&str; 4] = ["set", "clear", "flip", "narrate"];
 
+const ITEM: Type = Type::Named(Kind::Item);
 const MESSAGE: Type = Type::Named(Kind::Message);
 
 impl Lowering<'_, '_> {
@@ -55,9 +56,36 @@ impl Lowering<'_, '_> {
                     self.arguments(name, arguments, signature.parameters, signature.defaults)?,
                 )
             };
+            if let Expr::Command(Command::Join | Command::Dismiss | Command::InParty, given) = &call
+                && matches!(given[..], [Expr::Number(actor)] if actor >= FIRST_PLACED.cast_signed())
+            {
+                return self.wrong(
+                    arguments[0].span,
+                    "only a character can be in the party",
+                    "declare it with `character`",
+                );
+            }
             return Some((call, signature.result));
         }
         let Some(found) = procedure else {
+            if name.text == "break" {
+                return self.wrong(
+                    name.span,
+                    "the language has no `break`",
+                    "use `while` with a condition, or `return` from a procedure",
+                );
+            }
+            if [Kind::Actor, Kind::Item, Kind::Message]
+                .iter()
+                .any(|&kind| self.find(kind, &name.text).is_some())
+                && !arguments.is_empty()
+            {
+                return self.wrong(
+                    name.span,
+                    format!("`{}` is followed by another value", name.text),
+                    "put a comma between them",
+                );
+            }
             let commands = Command::ALL.iter().map(|command| command.signature().name).chain(FORMS);
             return self.unknown(
                 "command or procedure",
@@ -125,35 +153,42 @@ impl Lowering<'_, '_> {
         }
     }
 
-    /// The message is cued and its arguments mentioned, and then it is said. They are further arguments
-    /// of the command, which ignores their values, so that all of it is one expression.
     fn dialogue(
         &mut self,
         command: Command,
         speaker: Expr,
         arguments: &[ast::Expr],
     ) -> Option<Expr> {
-        let mut parts = vec![speaker];
+        const MOST_ARGUMENTS: usize = 8;
         let [message, mentioned @ ..] = arguments else {
-            return Some(Expr::Command(command, parts));
+            return Some(Expr::Command(command, vec![speaker, Expr::Number(-1), Expr::Number(1)]));
         };
-        let cue = Expr::Command(Command::Cue, vec![self.typed(message, MESSAGE)?]);
-        let mut given = [0, 0];
-        for argument in mentioned {
-            let (value, kind) = self.infer(argument)?;
-            let (mention, slot) = match kind {
-                Type::Number => (Command::MentionNumber, 0),
-                Type::Named(Kind::Item) => (Command::MentionItem, 1),
-                _ => {
-                    return self.wrong(
-                        argument.span,
-                        format!("a message takes numbers and items, and this is {}", a(kind)),
-                        "",
-                    );
-                }
+        if let Some(extra) = mentioned.get(MOST_ARGUMENTS) {
+            return self.wrong(
+                extra.span,
+                format!("a message takes at most {MOST_ARGUMENTS} arguments"),
+                "divide it in two",
+            );
+        }
+        let (said, mut values, mut kinds, mut given) =
+            (self.typed(message, MESSAGE)?, Vec::new(), 1 << mentioned.len(), [0, 0]);
+        for (bit, argument) in mentioned.iter().enumerate() {
+            let names_item = matches!(&argument.kind, ExprKind::Name(word) if self.find(Kind::Item, word).is_some() && self.local(word).is_none());
+            let (value, kind) = if names_item {
+                (self.typed(argument, ITEM)?, ITEM)
+            } else {
+                self.infer(argument)?
             };
-            given[slot] += 1;
-            parts.push(Expr::Command(mention, vec![value]));
+            if !matches!(kind, Type::Number | ITEM) {
+                return self.wrong(
+                    argument.span,
+                    format!("a message takes numbers and items, and this is {}", a(kind)),
+                    "",
+                );
+            }
+            given[usize::from(kind == ITEM)] += 1;
+            kinds |= i32::from(kind == ITEM) << bit;
+            values.push(value);
         }
         let text = match &message.kind {
             ExprKind::Text(text) => Some(text),
@@ -163,7 +198,10 @@ impl Lowering<'_, '_> {
         let [numbers, items] = text
             .and_then(|text| markup::parse(text).ok())
             .map_or([0, 0], |pieces| markup::needs(&pieces));
-        if numbers > given[0] || items > given[1] {
+        if numbers > given[0]
+            || items > given[1]
+            || matches!(message.kind, ExprKind::Text(_)) && [numbers, items] != given
+        {
             let needs = format!(
                 "this message takes {} and {}",
                 count(numbers, "number"),
@@ -173,10 +211,12 @@ impl Lowering<'_, '_> {
                 &BAD_MESSAGE,
                 message.span,
                 needs,
-                "give them after it, with commas between",
+                "give just those after it, with commas between",
             );
         }
-        parts.push(cue);
-        Some(Expr::Command(command, parts))
+        Some(Expr::Command(
+            command,
+            [speaker, said, Expr::Number(kinds)].into_iter().chain(values).collect(),
+        ))
     }
 }

@@ -1,12 +1,12 @@
 //! Declaring what the whole game knows, and what a module has of the same kinds.
 
 use callsheet_runtime::{
-    Ability, Actor, Effect, FIRST_PLACED, FunctionId, Kind, LEADER, Look, Scope, Variable,
+    Ability, Actor, Effect, FIRST_PLACED, Kind, LEADER, Look, Scope, Variable,
 };
 
 use super::constants::Constant;
 use super::gather::Gathered;
-use super::{Body, Lowering, number};
+use super::{Body, Lowering, Pending, number};
 use crate::Type;
 use crate::diagnostics::{DUPLICATE_NAME, NOT_ALLOWED, UNKNOWN_NAME, WRONG_TYPE, did_you_mean};
 use crate::header::STOCK_LINES;
@@ -45,10 +45,7 @@ fn declaration(item: &Item) -> Option<&Declaration> {
 
 impl<'a> Lowering<'a, '_> {
     /// Returns the bodies of the shared procedures and routines.
-    pub(super) fn declare_game(
-        &mut self,
-        gathered: &Gathered<'a>,
-    ) -> Vec<(Option<u32>, FunctionId, Body<'a>)> {
+    pub(super) fn declare_game(&mut self, gathered: &Gathered<'a>) -> Vec<Pending<'a>> {
         self.header.game.rules = self.surroundings.rules.clone();
         self.provide(Kind::Animation, Scope::Game, "stand", Actor::STAND);
         self.provide(Kind::Animation, Scope::Game, "walk", Actor::WALK);
@@ -76,8 +73,7 @@ impl<'a> Lowering<'a, '_> {
             .filter_map(|line| declaration(line.item));
         self.lay_out_flags(&globals().chain(of_modules).map(|own| own.keyword).collect::<Vec<_>>());
 
-        let bodies = gathered.globals.iter().filter_map(|item| self.declare(item));
-        let bodies = bodies.map(|(function, body)| (None, function, body)).collect();
+        let bodies = gathered.globals.iter().filter_map(|item| self.declare(item, false)).collect();
         if self.find(Kind::Actor, "leader").is_none() {
             self.provide(Kind::Actor, Scope::Game, "leader", LEADER);
         }
@@ -151,7 +147,9 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// Declares an item that may be the game's or a module's. Returns its body, if it has one.
-    pub(super) fn declare(&mut self, item: &'a Item) -> Option<(FunctionId, Body<'a>)> {
+    pub(super) fn declare(&mut self, item: &'a Item, is_in_part: bool) -> Option<Pending<'a>> {
+        let module = self.here.module;
+        let pending = |function, body| Some(Pending { module, is_in_part, function, body });
         match item {
             Item::Declaration(own)
                 if matches!(
@@ -159,8 +157,13 @@ impl<'a> Lowering<'a, '_> {
                     Keyword::StoryFlag | Keyword::GroupFlag | Keyword::SceneFlag
                 ) =>
             {
-                let fixed = self.fixed_number(own);
-                self.declare_flag(own.keyword, &own.name, fixed);
+                // Another scene of the group may have included the same part.
+                let known =
+                    self.names.get(Kind::Flag, self.flag_scope(own.keyword), &own.name.text);
+                if known.is_none_or(|(_, span)| *span != Some(own.name.span)) {
+                    let fixed = self.fixed_number(own);
+                    self.declare_flag(own.keyword, &own.name, fixed);
+                }
             }
             Item::Declaration(own) => self.declare_thing(own),
             Item::Variable { name, is_saved, range, initial } => {
@@ -173,14 +176,12 @@ impl<'a> Lowering<'a, '_> {
                     procedure.parameters.iter().map(|(_, kind)| self.type_named(kind)).collect();
                 let result = procedure.result.as_ref().map(|kind| self.type_named(kind));
                 self.signatures.insert(function, (parameters, result));
-                return Some((function, Body::Procedure(procedure)));
+                return pending(function, Body::Procedure(procedure));
             }
             Item::Routine(name, steps) => {
                 let function = self.new_function();
-                return Some((
-                    self.define(Kind::Routine, self.own_scope(), name, function),
-                    Body::Routine(name, steps),
-                ));
+                self.define(Kind::Routine, self.own_scope(), name, function);
+                return pending(function, Body::Routine(name, steps));
             }
             _ => {}
         }

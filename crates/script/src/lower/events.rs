@@ -4,10 +4,12 @@ use callsheet_runtime::{
     Aim, Condition, Event, Find, FlagId, FunctionId, Kind, Phase, Response, Trigger,
 };
 
+use super::expressions::known;
 use super::rows::both;
 use super::statements::perform;
 use super::{Lowering, number};
-use crate::ir::{Access, Expr, Guard, Statement, StatementKind, Storage};
+use crate::diagnostics::DUPLICATE_NAME;
+use crate::ir::{Access, Expr, Guard, Operator, Statement, StatementKind, Storage};
 use crate::syntax::ast::{self, Declaration, ExprKind, Keyword, Name};
 use crate::{Command, Type};
 
@@ -20,7 +22,33 @@ const PHASES: [(&str, Phase); 5] = [
 ];
 
 impl Lowering<'_, '_> {
-    pub(super) fn event(&mut self, own: &Declaration, guard: Guard) -> Option<()> {
+    /// A row with a flag of its own happens once in each of the scenes that share it. Returns a guard and
+    /// the name for that flag for each copy.
+    pub(super) fn for_each_scene(
+        &mut self,
+        own: &Declaration,
+        guard: Guard,
+    ) -> Vec<(Guard, String)> {
+        let is_find = own.keyword == Keyword::OnSearch
+            && matches!(own.response, Some(ast::Response::Short(_)));
+        let scenes = self.module().scenes.clone();
+        if scenes.len() == 1 || own.value("once").is_some() || !(own.has("once") || is_find) {
+            return vec![(guard, self.module_name().unwrap_or_default().into())];
+        }
+        let copy = |scene| {
+            let is_here = Expr::Binary(
+                Operator::Equal,
+                [Expr::Command(Command::Here, Vec::new()), known(scene)].into(),
+            );
+            (
+                Guard { asked: both(Some(is_here), guard.asked.clone()), ..guard.clone() },
+                self.scene_names[&scene].clone(),
+            )
+        };
+        scenes.into_iter().map(copy).collect()
+    }
+
+    pub(super) fn event(&mut self, own: &Declaration, guard: Guard, owner: &str) -> Option<()> {
         let trigger = self.trigger(own);
         let short = match &own.response {
             Some(ast::Response::Short(short)) => Some(self.short_response(own, short)?),
@@ -31,7 +59,7 @@ impl Lowering<'_, '_> {
             Some(Response::Find(Find::Item(_) | Find::Coins(_) | Find::Stone | Find::Mimic(_)))
         );
         let once = if own.has("once") || is_reward && !own.has("again") {
-            Some(self.once_flag(own)?)
+            Some(self.once_flag(own, owner)?)
         } else {
             None
         };
@@ -91,23 +119,28 @@ impl Lowering<'_, '_> {
     }
 
     /// The flag that `once` names, or else a story flag named after the row.
-    fn once_flag(&mut self, own: &Declaration) -> Option<FlagId> {
+    fn once_flag(&mut self, own: &Declaration, owner: &str) -> Option<FlagId> {
         let name = if let Some(flag) = own.value("once") {
             flag.as_name().or_else(|| self.wrong(flag.span, "this is no flag's name", ""))?
         } else {
             let verb = format!("{:?}", own.keyword).replace("On", "").to_lowercase();
             let aim =
                 own.value("at").and_then(ast::Expr::as_name).map(|at| at.text).unwrap_or_default();
-            let parts = [self.module_name().unwrap_or_default(), &verb, &own.name.text, &aim];
+            let parts = [owner, &verb, &own.name.text, &aim];
             let text =
                 parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(".");
             if self.find(Kind::Flag, &text).is_some() {
                 // Numbering them by position would make old saves mean something else.
-                return self.wrong(
-                    own.span,
-                    "an earlier row for the same thing also happens once",
-                    "give this one a flag of its own: `once some_flag`",
+                let fix = format!(
+                    "give whichever row is newer a flag of its own, as in `once some_flag`; saves know the older one as {text}"
                 );
+                self.diagnostics.error(
+                    &DUPLICATE_NAME,
+                    own.span,
+                    "another row for the same thing also happens once",
+                    fix,
+                );
+                return None;
             }
             let name = Name { text, span: own.span };
             self.declare_flag(Keyword::StoryFlag, &name, None);
@@ -151,25 +184,34 @@ impl Lowering<'_, '_> {
             let marked =
                 once.map(|flag| StatementKind::Assign(Storage::Flag(flag), Expr::Number(1)));
             let settled = (own.keyword == Keyword::OnSearch).then(|| perform(Command::Something));
-            let body = match &own.response {
-                Some(ast::Response::Block(block)) => this.block(block),
-                Some(ast::Response::Short(message)) => {
-                    let said = this.call(
-                        &Name { text: "say".into(), span: message.span },
-                        std::slice::from_ref(message),
-                    );
-                    Vec::from_iter(said.map(|(say, _)| at(StatementKind::Do(say))))
-                }
-                None => Vec::new(),
-            };
+            let body =
+                match &own.response {
+                    Some(ast::Response::Block(block)) => this.block(block),
+                    Some(ast::Response::Short(ast::Expr {
+                        kind: ExprKind::Name(word), ..
+                    })) if word == "nothing" => Vec::new(),
+                    Some(ast::Response::Short(message)) => {
+                        let said = this.call(
+                            &Name { text: "say".into(), span: message.span },
+                            std::slice::from_ref(message),
+                        );
+                        Vec::from_iter(said.map(|(say, _)| at(StatementKind::Do(say))))
+                    }
+                    None => Vec::new(),
+                };
             marked.into_iter().chain(settled).map(at).chain(body).collect()
         });
         function
     }
 
-    pub(super) fn on_enter(&mut self, own: &Declaration, guard: Guard) -> (Guard, FunctionId) {
+    pub(super) fn on_enter(
+        &mut self,
+        own: &Declaration,
+        guard: Guard,
+        owner: &str,
+    ) -> (Guard, FunctionId) {
         self.duties.setup_guards.push(guard.clone());
-        let once = own.has("once").then(|| self.once_flag(own)).flatten();
+        let once = own.has("once").then(|| self.once_flag(own, owner)).flatten();
         let not_yet = once.map(|flag| Expr::Not(Expr::Read(Storage::Flag(flag)).into()));
         (Guard { asked: both(not_yet, guard.asked), ..guard }, self.handler(own, once))
     }

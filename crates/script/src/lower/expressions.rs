@@ -42,10 +42,12 @@ impl Lowering<'_, '_> {
         if found == wanted {
             return Some(value);
         }
-        let fix = if (found, wanted) == (Type::Number, Type::Condition) {
-            "compare it with a number, as in `> 0`"
-        } else {
-            ""
+        let fix = match (found, wanted) {
+            (Type::Number, Type::Condition) => "compare it with a number, as in `> 0`",
+            (Type::Named(_), Type::Number) => {
+                "if it is an argument, put it in brackets, as in `count(Key) - 1`"
+            }
+            _ => "",
         };
         self.wrong(expr.span, format!("this is {}, where {} is needed", a(found), a(wanted)), fix)
     }

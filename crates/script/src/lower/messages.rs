@@ -1,5 +1,6 @@
 //! Giving each piece of text its number, and its key in the catalogs.
 
+use callsheet_runtime::sealed::fingerprint;
 use callsheet_runtime::{Kind, Scope};
 
 use super::Lowering;
@@ -61,14 +62,18 @@ impl Lowering<'_, '_> {
             letters.next().into_iter().flat_map(char::to_uppercase).chain(letters)
         });
         let owner = self.module_name().filter(|_| !self.here.is_in_part).unwrap_or("shared");
-        let mut key = format!("{owner}.{}", capitalised.collect::<String>());
-        // Lines that start alike are told apart by all of their text.
-        if self.header.texts.get(&key).is_some_and(|other| other.as_ref() != Some(&text.text)) {
-            key = format!(
-                "{key}.{:08x}",
-                callsheet_runtime::sealed::fingerprint(text.text.as_bytes())
-            );
+        let key = format!("{owner}.{}", capitalised.collect::<String>());
+        // Lines that start alike all go by their whole text, so that their order does not matter.
+        let by_text = |text: &str| format!("{key}.{:08x}", fingerprint(text.as_bytes()));
+        if let Some(Some(other)) =
+            self.header.texts.get(&key).filter(|other| other.as_ref() != Some(&text.text)).cloned()
+        {
+            self.names.rename(Kind::Message, &key, &by_text(&other));
+            self.header.texts.remove(&key);
+            self.header.texts.insert(by_text(&other), Some(other));
+            self.shared_openings.insert(key.clone());
         }
+        let key = if self.shared_openings.contains(&key) { by_text(&text.text) } else { key };
         let found = self.find(Kind::Message, &key).unwrap_or_else(|| {
             let number = self.names.allocate(Kind::Message, Scope::Game, 0, 1);
             self.add_message(&Name { text: key, span: text.span }, Some(text), number);

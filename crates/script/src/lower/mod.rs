@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use callsheet_runtime::sealed::fingerprint;
-use callsheet_runtime::{FlagId, FunctionId, Kind, Scope};
+use callsheet_runtime::{FlagId, FunctionId, Kind, Place, SceneId, Scope};
 use foldhash::{HashMap, HashSet};
 
 use crate::diagnostics::Diagnostics;
@@ -52,8 +52,13 @@ struct Lowering<'a, 'd> {
     constants: Vec<constants::Constant<'a>>,
     /// How many constants are being worked out, each for the next.
     constant_depth: usize,
+    scene_names: HashMap<SceneId, String>,
     /// Each table's length.
     tables: BTreeMap<u32, usize>,
+    /// The keys that more than one line of text would have.
+    shared_openings: HashSet<String>,
+    /// Each entrance that is named, to be looked for on its scene's map.
+    arrivals: Vec<(Place, Span)>,
     mentions: Vec<Mention>,
     duties: Duties,
     here: Here,
@@ -75,7 +80,14 @@ struct Here {
     is_in_part: bool,
 }
 
-/// A body that is compiled once every name is known.
+/// A function that is compiled once every name is known.
+struct Pending<'a> {
+    module: Option<u32>,
+    is_in_part: bool,
+    function: FunctionId,
+    body: Body<'a>,
+}
+
 enum Body<'a> {
     Procedure(&'a ast::Procedure),
     Routine(&'a Name, &'a [ast::Statement]),
@@ -88,48 +100,34 @@ pub(crate) fn lower<'a>(
     diagnostics: &mut Diagnostics<'a>,
 ) -> (Program, Duties) {
     let gathered = gather::gather(items, diagnostics);
-    let (
-        names,
-        header,
-        modules,
-        spots,
-        functions,
-        signatures,
-        constants,
-        tables,
-        mentions,
-        duties,
-        here,
-    ) = Default::default();
     let mut lowering = Lowering {
         surroundings,
         diagnostics,
-        names,
-        header,
-        modules,
-        spots,
-        functions,
-        signatures,
-        constants,
+        names: names::Names::default(),
+        header: Header::default(),
+        modules: Vec::new(),
+        spots: Vec::new(),
+        functions: Vec::new(),
+        signatures: HashMap::default(),
+        constants: Vec::new(),
         constant_depth: 0,
-        tables,
-        mentions,
-        duties,
-        here,
+        scene_names: HashMap::default(),
+        tables: BTreeMap::new(),
+        shared_openings: HashSet::default(),
+        arrivals: Vec::new(),
+        mentions: Vec::new(),
+        duties: Duties::default(),
+        here: Here::default(),
     };
 
     let mut bodies = lowering.declare_game(&gathered);
     for (module, own) in (0..).zip(&gathered.modules) {
         lowering.move_to(Some(module));
-        bodies.extend(
-            lowering
-                .declare_module(own)
-                .into_iter()
-                .map(|(function, body)| (Some(module), function, body)),
-        );
+        bodies.extend(lowering.declare_module(own));
     }
-    for (module, function, body) in bodies {
+    for Pending { module, is_in_part, function, body } in bodies {
         lowering.move_to(module);
+        lowering.here.is_in_part = is_in_part;
         match body {
             Body::Procedure(procedure) => lowering.procedure(function, procedure),
             Body::Routine(name, steps) => lowering.routine(function, name, steps),
@@ -143,6 +141,7 @@ pub(crate) fn lower<'a>(
     }
     lowering.move_to(None);
     lowering.start(&gathered);
+    lowering.check_arrivals(&maps);
 
     let Lowering { names, mut header, modules, functions, mentions, duties, .. } = lowering;
     header.game.symbols = names.into_symbols();

@@ -41,6 +41,14 @@ impl Names {
         self.all.push((symbol, span));
     }
 
+    pub(super) fn rename(&mut self, kind: Kind, old: &str, new: &str) {
+        let names = self.by_scope.entry((kind, Scope::Game)).or_default();
+        if let Some(at) = names.remove(old) {
+            names.insert(new.into(), at);
+            self.all[at].0.name = new.into();
+        }
+    }
+
     pub(super) fn get(
         &self,
         kind: Kind,

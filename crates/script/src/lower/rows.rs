@@ -41,17 +41,20 @@ impl Lowering<'_, '_> {
                 Keyword::Entrance => drop(self.entrance(own, at_once(guard))),
                 Keyword::Exit | Keyword::Region => doors.extend(self.exit(own, at_once(guard))),
                 Keyword::Actor => drop(self.actor(own, at_once(guard))),
-                Keyword::OnEnter => setup.push(self.on_enter(own, at_once(guard))),
-                _ if own.response.is_some() => drop(self.event(own, guard)),
+                _ if own.response.is_some() => {
+                    for (guard, owner) in self.for_each_scene(own, guard) {
+                        match own.keyword {
+                            Keyword::OnEnter => {
+                                setup.push(self.on_enter(own, at_once(guard), &owner));
+                            }
+                            _ => drop(self.event(own, guard, &owner)),
+                        }
+                    }
+                }
                 _ => {}
             }
         }
-        for (guard, door) in doors {
-            let entrances = &mut self.module().tables.entrances;
-            if entrances.iter().all(|(_, entrance)| entrance.number != door.number) {
-                entrances.push((guard, door));
-            }
-        }
+        self.module().tables.entrances.extend(doors);
         self.setup(setup);
     }
 
@@ -90,6 +93,9 @@ impl Lowering<'_, '_> {
             let spot = self.whereabouts(own)?;
             self.module().tables.regions.push((guard.clone(), (spot, number)));
         }
+        // Several exits may share a spot, and the first that is open is taken.
+        let door =
+            Guard { live: guard.asked.clone().filter(|_| own.has("at")), ..unguarded.clone() };
         self.module().tables.exits.extend(place.map(|place| (guard, (number, place))));
         if own.keyword == Keyword::Region || own.has("scripted") {
             return None;
@@ -110,8 +116,8 @@ impl Lowering<'_, '_> {
         );
         let event = Event { facing: self.facing(own), push: self.push(own), ..event };
         let events = &mut self.module().tables.events;
-        if !events.iter().any(|(_, earlier)| *earlier == event) {
-            events.push((unguarded.clone(), event));
+        if !events.iter().any(|(guard, earlier)| *earlier == event && guard.live.is_none()) {
+            events.push((door, event));
         }
         let (number, spot) = (
             self.find(Kind::Entrance, &own.name.text)?.1,

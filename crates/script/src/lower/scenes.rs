@@ -1,9 +1,11 @@
 //! The scene table, the names that each module has, and places in other scenes.
 
-use callsheet_runtime::{FIRST_PLACED, FunctionId, Kind, Place, SceneRow, Scope};
+use std::collections::BTreeMap;
+
+use callsheet_runtime::{FIRST_PLACED, Kind, Map, Place, SceneId, SceneRow, Scope};
 
 use super::gather::{Gathered, ModuleSource};
-use super::{Body, Lowering, number};
+use super::{Lowering, Pending, number};
 use crate::diagnostics::{MISSING_ENTRANCE, NOT_ALLOWED, WRONG_TYPE, did_you_mean};
 use crate::ir::{Access, Module};
 use crate::syntax::ast::{Declaration, Expr, ExprKind, Item, Keyword, Name};
@@ -43,6 +45,7 @@ impl<'a> Lowering<'a, '_> {
                     .game
                     .scenes
                     .insert(scene, SceneRow { module, group, variant, map: scene, music });
+                self.scene_names.insert(scene, own.name.text.clone());
                 scenes.push(scene);
             }
             self.header.modules.push(first.name.text.clone());
@@ -73,10 +76,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// Returns the bodies of its procedures and routines.
-    pub(super) fn declare_module(
-        &mut self,
-        source: &ModuleSource<'a>,
-    ) -> Vec<(FunctionId, Body<'a>)> {
+    pub(super) fn declare_module(&mut self, source: &ModuleSource<'a>) -> Vec<Pending<'a>> {
         let scope = self.own_scope();
         let declarations = || {
             source.items.iter().filter_map(|line| {
@@ -90,15 +90,19 @@ impl<'a> Lowering<'a, '_> {
         for own in of(&[Keyword::SceneFlag, Keyword::GroupFlag]) {
             self.reserve_fixed(own, self.flag_scope(own.keyword));
         }
-        let bodies = source.items.iter().filter_map(|line| self.declare(line.item)).collect();
+        let bodies = source
+            .items
+            .iter()
+            .filter_map(|line| self.declare(line.item, line.is_in_part))
+            .collect();
 
         let entrances =
             of(&[Keyword::Entrance]).chain(of(&[Keyword::Exit]).filter(|own| !own.has("scripted")));
         self.declare_labels(Kind::Entrance, &entrances.collect::<Vec<_>>());
         self.declare_labels(Kind::Exit, &of(&[Keyword::Exit, Keyword::Region]).collect::<Vec<_>>());
         for own in of(&[Keyword::Actor]) {
-            // A character has a slot of its own.
-            if self.names.get(Kind::Actor, Scope::Game, &own.name.text).is_none() {
+            // A character has a slot of its own, and an actor may have several rows.
+            if self.find(Kind::Actor, &own.name.text).is_none() {
                 let actor = self.names.allocate(Kind::Actor, scope, FIRST_PLACED, 1);
                 self.define(Kind::Actor, scope, &own.name, actor);
                 self.declare_titles(
@@ -149,15 +153,10 @@ impl<'a> Lowering<'a, '_> {
         let scope = Scope::Module(self.header.game.scenes.get(&scene)?.module);
         let Some(entrance) = entrance else { return Some(Place { scene, entrance: 0 }) };
         if let Some((symbol, _)) = self.names.get(Kind::Entrance, scope, &entrance.text) {
-            return Some(Place {
-                scene,
-                entrance: self.mention(
-                    Kind::Entrance,
-                    (scope, symbol.number),
-                    Access::Used,
-                    entrance.span,
-                ),
-            });
+            let place = Place { scene, entrance: symbol.number };
+            self.mention(Kind::Entrance, (scope, place.entrance), Access::Used, entrance.span);
+            self.arrivals.push((place, entrance.span));
+            return Some(place);
         }
         let mut known: Vec<&str> = self.names.in_scope(Kind::Entrance, scope).collect();
         known.sort_unstable();
@@ -176,6 +175,30 @@ impl<'a> Lowering<'a, '_> {
             None => self.diagnostics.error(&MISSING_ENTRANCE, entrance.span, message, fix),
         }
         fixed.map(|entrance| Place { scene, entrance })
+    }
+
+    /// Scenes that share their code have only the entrances that are on their own maps.
+    pub(super) fn check_arrivals(&mut self, maps: &BTreeMap<SceneId, Map>) {
+        for (Place { scene, entrance }, span) in std::mem::take(&mut self.arrivals) {
+            let (module, spots) = (
+                &self.modules[self.header.game.scenes[&scene].module as usize],
+                &maps[&scene].spots,
+            );
+            let is_placed =
+                |spot: i32| usize::try_from(spot).map_or(true, |spot| spots[spot].is_some());
+            let mut rows =
+                module.tables.entrances.iter().filter(|(_, row)| row.number == entrance).peekable();
+            if rows.peek().is_some() && !rows.any(|(_, row)| is_placed(row.spot)) {
+                let message =
+                    "this entrance is on the map of another scene that shares the same code";
+                self.diagnostics.error(
+                    &MISSING_ENTRANCE,
+                    span,
+                    message,
+                    "name that scene, or add the object to this one's map",
+                );
+            }
+        }
     }
 
     /// With no `start`, a game of one module starts in its first scene.

@@ -283,6 +283,7 @@ impl<'a> Lowering<'a, '_> {
 fn blank(spots: &[NamedSpot], [east, south]: [i32; 2]) -> Map {
     const IN_A_ROW: i32 = 8;
     const APART: i32 = 3;
+    const LONGEST_SIDE: i32 = 256;
     let placed = || spots.iter().filter_map(|spot| spot.area).map(|(area, _)| area);
     let top = placed().map(|area| area.bottom / CELL).max().unwrap_or(0) + 2;
     let mut unplaced = (0..).map(|index| {
@@ -298,7 +299,7 @@ fn blank(spots: &[NamedSpot], [east, south]: [i32; 2]) -> Map {
     let spots: Vec<_> = spots.iter().map(place).collect();
     let extent = |edge: fn(&Spot) -> i32, least: i32| {
         let most = spots.iter().flatten().map(edge).max().unwrap_or(0) / CELL + 2;
-        u16::try_from(most.max(least).min(2047)).unwrap_or_default()
+        u16::try_from(most.max(least).min(LONGEST_SIDE)).unwrap_or_default()
     };
     let (width, height) = (
         extent(|spot| spot.area.right, (2 + APART * IN_A_ROW).max(east / CELL + 2)),

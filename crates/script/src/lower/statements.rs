@@ -87,7 +87,11 @@ impl Lowering<'_, '_> {
                 self.flag_changes(name, flags)?.into_iter().map(assign).collect()
             }
             Written::Call(name, arguments) => {
-                vec![at(StatementKind::Do(self.call(name, arguments)?.0))]
+                vec![at(StatementKind::Do(match self.call(name, arguments)?.0 {
+                    // What follows would otherwise be had for nothing.
+                    Expr::Command(Command::Pay, sum) => Expr::Command(Command::Charge, sum),
+                    call => call,
+                }))]
             }
             Written::Let(name, value) => {
                 let typed = self.infer(value);
@@ -128,10 +132,11 @@ impl Lowering<'_, '_> {
                     at(StatementKind::While(with(Operator::Greater, 0), body)),
                 ]
             }
+            Written::Cutscene(body) if self.here.in_cutscene => self.block(body),
             Written::Cutscene(body) => {
-                let outer = std::mem::replace(&mut self.here.in_cutscene, true);
+                self.here.in_cutscene = true;
                 let body = self.block(body);
-                self.here.in_cutscene = outer;
+                self.here.in_cutscene = false;
                 [at(perform(Command::Begin))]
                     .into_iter()
                     .chain(body)

@@ -113,6 +113,15 @@ impl<'a, 'd> Parser<'a, 'd> {
             (_, "\n") => "the end of the line".into(),
             (_, word) => format!("`{word}`"),
         };
+        // What other languages would have here.
+        let fix = match (self.word(), self.ahead(1).1) {
+            ("/", "/" | "*") | ("-", "-") => "a comment starts with `#`".into(),
+            ("&" | "|" | "!", _) => "write `and`, `or` and `not`".into(),
+            (".", _) if self.ahead(1).0 == Token::Number => {
+                "numbers are whole; a wait is in frames, 60 a second".into()
+            }
+            _ => fix.into(),
+        };
         self.fail(self.span(), format!("expected {what}, found {found}"), fix)
     }
 

@@ -31,7 +31,7 @@ pub(super) fn tokens(file: usize, text: &str) -> Vec<(Token, Span)> {
             tokens.last().is_some_and(|(_, last)| {
                 matches!(
                     &text[last.start..last.end],
-                    "," | "(" | "[" | "+" | "-" | "*" | "/" | "and" | "or" | ":"
+                    "," | "(" | "[" | "+" | "-" | "*" | "/" | "%" | "and" | "or" | ":"
                 )
             })
         };

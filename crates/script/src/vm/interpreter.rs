@@ -124,9 +124,7 @@ impl Thread<'_> {
                 }
                 Op::Command(command, first) => {
                     let given = self.words.get(self.base + first as usize..).unwrap_or_default();
-                    let arguments =
-                        std::array::from_fn(|index| given.get(index).copied().unwrap_or(0));
-                    *self.local(first)? = self.module.perform(command, arguments, self.stage)?;
+                    *self.local(first)? = self.module.perform(command, given, self.stage)?;
                     if command.signature().waits && self.stage.must_wait() {
                         return Ok(Flow::Wait);
                     }

@@ -11,6 +11,7 @@ use callsheet_runtime::{
     Area, CELL, Call, Condition, Direction, Entrance, Event, Exit, Fixed, Flow, FunctionId, LEADER,
     Move, Placement, Position, Region, Result, SceneId, SceneModule, Spot, Stage, Variable,
 };
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::ir::{ActorRow, Step, Tables};
@@ -95,6 +96,8 @@ impl Bytecode {
         stage: &mut Stage,
         make: impl Fn(&R, Condition, &Stage) -> Option<T>,
     ) -> Result<Vec<T>> {
+        // A loop that asks for a table must run out of steps as soon as any other. Its next step says so, with its line.
+        _ = stage.spend(rows.len().try_into().unwrap_or(u32::MAX));
         rows.iter()
             .filter_map(|(guard, row)| {
                 self.condition(*guard, stage)
@@ -147,11 +150,24 @@ impl SceneModule for Bytecode {
     }
 
     fn placements(&self, stage: &mut Stage) -> Result<Vec<Placement>> {
-        let mut rows = self.answer(&self.tables.actors, stage, |row, condition, stage| {
+        let all = self.answer(&self.tables.actors, stage, |row, condition, stage| {
             let position = starting_point(stage, row).filter(|_| condition == Condition::Always);
             let absent = Placement { condition: Condition::Never, ..row.placement };
-            Some(position.map_or(absent, |position| Placement { position, ..row.placement }))
+            Some((
+                row.actor,
+                position.map_or(absent, |position| Placement { position, ..row.placement }),
+            ))
         })?;
+        // An actor has one number, and so one placement: the first of its rows that holds.
+        let (mut rows, mut positions) = (Vec::<Placement>::new(), HashMap::default());
+        for (actor, row) in all {
+            let position = *positions.entry(actor).or_insert(rows.len());
+            match rows.get_mut(position) {
+                Some(chosen) if chosen.condition == Condition::Never => *chosen = row,
+                Some(_) => {}
+                None => rows.push(row),
+            }
+        }
         if rows.iter().any(|row| row.condition == Condition::InView) {
             stage.assign_view(&mut rows);
         }

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use callsheet_runtime::{
-    Actor, Argument, Battle, Behaviour, Cell, Facing, Fixed, Happening, Kind, Leaving, Offer,
-    Place, Placement, Position, Result, SceneModule, Spot, Stage, Switch, Task,
+    Actor, Argument, Battle, Behaviour, Cell, FIRST_PLACED, Facing, Fixed, Happening, Kind,
+    Leaving, Offer, Place, Placement, Position, Result, SceneModule, Spot, Stage, Story, Switch,
+    Task,
 };
 
 use super::{Bytecode, spot, starting_point};
 use crate::Command;
 
-/// No message or shop takes more, so a loop cannot pile them up.
-const MOST_PENDING: usize = 256;
+/// No shop has more, so a loop cannot pile them up.
+const MOST_OFFERS: usize = 256;
 
 fn needed_spot(stage: &Stage, number: i32) -> Result<Spot> {
     spot(stage, number).ok_or_else(|| {
@@ -30,31 +31,24 @@ fn at_least(least: i32, value: i32, what: &str) -> Result<i32> {
     }
 }
 
-fn pend<T>(pending: &mut Vec<T>, value: T) -> Result<()> {
-    if pending.len() == MOST_PENDING {
-        return Err(format!("more than {MOST_PENDING} offers or arguments are waiting").into());
-    }
-    pending.push(value);
-    Ok(())
-}
-
 fn change(stage: &mut Stage, actor: u32, change: impl FnOnce(&mut Actor)) {
     stage.actor_mut(actor).map(change);
 }
 
 impl Bytecode {
-    /// Carries a command out, and returns its result, or 0.
+    /// Carries a command out, and returns its result, or 0. `given` starts with its arguments.
     pub(super) fn perform(
         &self,
         command: Command,
-        arguments: [i32; 3],
+        given: &[i32],
         stage: &mut Stage,
     ) -> Result<i32> {
+        let arguments = std::array::from_fn(|index| given.get(index).copied().unwrap_or(0));
         if let Some(result) = ask(command, arguments, stage)? {
             return Ok(result);
         }
         let [first, second, _] = arguments.map(i32::cast_unsigned);
-        let speaker = (arguments[0] >= 0).then_some(first);
+
         let place = Place { scene: first, entrance: second };
         match command {
             Command::Wait => stage.wait(at_least(0, arguments[0], "the wait")?.cast_unsigned()),
@@ -62,18 +56,15 @@ impl Bytecode {
             Command::End => stage.end(),
             Command::Log => stage.tell(Happening::Log { value: arguments[0] }),
 
-            Command::Say => stage.say(speaker),
-            Command::Ask => {
-                stage.open_message(speaker);
-                stage.choose();
-            }
-            Command::AskAndReply => stage.ask_and_reply(speaker),
+            Command::Say | Command::Ask | Command::AskAndReply => speak(command, given, stage),
             Command::Cue => stage.field_mut().message = first,
-            Command::Skip => stage.field_mut().message = stage.field().message.wrapping_add(first),
-            Command::MentionNumber => {
-                pend(&mut stage.field_mut().arguments, Argument::Number(arguments[0]))?;
+            Command::Skip => {
+                stage.field_mut().message = stage
+                    .field()
+                    .message
+                    .checked_add_signed(arguments[0])
+                    .ok_or("this skips past the first or last message")?;
             }
-            Command::MentionItem => pend(&mut stage.field_mut().arguments, Argument::Item(first))?,
 
             Command::Camera => stage.follow(first),
             Command::Pan => {
@@ -94,7 +85,28 @@ impl Bytecode {
 
             Command::Earn if stage.add_coins(at_least(0, arguments[0], "the sum")?) => {}
             Command::Earn => return Err("the coins do not fit in 32 bits".into()),
-            Command::SetPower => stage.set_power(arguments[0]),
+            Command::SetPower if (0..=Story::FULL_POWER).contains(&arguments[0]) => {
+                stage.set_power(arguments[0]);
+            }
+            Command::SetPower => {
+                return Err(format!(
+                    "the power would be {}, outside its range 0..{}",
+                    arguments[0],
+                    Story::FULL_POWER
+                )
+                .into());
+            }
+            Command::Charge if stage.add_coins(-at_least(0, arguments[0], "the sum")?) => {}
+            Command::Charge => {
+                return Err(format!(
+                    "the party has too few coins to pay {0}; write `if pay {0} {{ … }}`",
+                    arguments[0]
+                )
+                .into());
+            }
+            Command::Join | Command::Dismiss if first >= FIRST_PLACED => {
+                return Err("only a `character` can be in the party".into());
+            }
             Command::Learn => stage.learn(first),
             Command::Join | Command::Dismiss => stage.set_in_party(first, command == Command::Join),
             Command::Offer | Command::Bid => {
@@ -103,7 +115,10 @@ impl Bytecode {
                     price: at_least(0, arguments[1], "the price")?,
                     wanted: command == Command::Bid,
                 };
-                pend(&mut stage.field_mut().offers, offer)?;
+                if stage.field().offers.len() == MOST_OFFERS {
+                    return Err(format!("a shop may have at most {MOST_OFFERS} offers").into());
+                }
+                stage.field_mut().offers.push(offer);
             }
             Command::Shop => stage.shop(first),
             Command::Inn => stage.inn(at_least(0, arguments[0], "the price")?),
@@ -120,7 +135,7 @@ impl Bytecode {
             Command::Goto => stage.leave(Leaving::For(place)),
             Command::Finish => stage.finish(first),
             Command::NoRetreat => stage.set_switch(Switch::NoRetreat, true),
-            Command::Raise => stage.field_mut().requests.raised = Some(first),
+            Command::Raise => stage.raise(first),
             Command::Refresh => stage.field_mut().events = Arc::new(self.events(stage)?),
             Command::Nothing | Command::Something => {
                 stage.set_switch(Switch::NothingHappens, command == Command::Nothing);
@@ -155,6 +170,7 @@ impl Bytecode {
             ),
             Command::Put => stage.put(actor, needed_spot(stage, value)?.position),
             Command::Appear => {
+                stage.spend(self.tables.actors.len().try_into().unwrap_or(u32::MAX))?;
                 let mut rows = self.tables.actors.iter().filter(|(_, row)| row.actor == actor);
                 let row = rows.find_map(|(_, row)| {
                     Some(Placement { position: starting_point(stage, row)?, ..row.placement })
@@ -258,6 +274,28 @@ fn ask(
             .into(),
         _ => return Ok(None),
     }))
+}
+
+fn speak(command: Command, given: &[i32], stage: &mut Stage) {
+    let &[speaker, message, kinds, ref values @ ..] = given else { return };
+    let (speaker, field) = (u32::try_from(speaker).ok(), stage.field_mut());
+    field.message = u32::try_from(message).unwrap_or(field.message);
+    let argument = |(bit, &value): (u32, &i32)| {
+        if kinds >> bit & 1 == 1 {
+            Argument::Item(value.cast_unsigned())
+        } else {
+            Argument::Number(value)
+        }
+    };
+    field.arguments = (0..kinds.checked_ilog2().unwrap_or(0)).zip(values).map(argument).collect();
+    match command {
+        Command::Say => stage.say(speaker),
+        Command::AskAndReply => stage.ask_and_reply(speaker),
+        _ => {
+            stage.open_message(speaker);
+            stage.choose();
+        }
+    }
 }
 
 fn paint(stage: &mut Stage, spot: Spot, tile: u32) -> Result<()> {

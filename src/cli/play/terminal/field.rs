@@ -58,14 +58,7 @@ pub(super) fn draw(buffer: &mut Buffer, area: Rect, play: &Play) {
     let actors: Vec<_> = stage.actors().filter(is_seen).collect();
     for &(number, actor) in actors.iter().rev() {
         let look = play.words().look(Kind::Sprite, actor.sprite);
-        let initial = || {
-            stage
-                .game()
-                .label(Kind::Actor, number, stage.field().scene.unwrap_or_default())
-                .chars()
-                .take(2)
-                .collect()
-        };
+        let initial = || initials(&play.words().actor(number, stage));
         let given = look.map(|look| look.glyph.clone()).filter(|glyph| !glyph.is_empty());
         let glyph = if number == LEADER {
             pointing(&given.unwrap_or("@".into()), actor.facing.direction())
@@ -82,6 +75,19 @@ pub(super) fn draw(buffer: &mut Buffer, area: Rect, play: &Play) {
             look.and_then(|look| look.color),
         );
     }
+}
+
+/// Two letters of a title: the start of its last word, which is mostly the name or the trade.
+fn initials(title: &str) -> String {
+    let words: Vec<&str> = title
+        .split(',')
+        .next()
+        .unwrap_or(title)
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let mut letters = words.last().copied().unwrap_or("?").chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters.next()).collect()
 }
 
 /// The leader's glyph, with which way it faces if there is room.

@@ -1,9 +1,6 @@
 use callsheet::runtime::Direction;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers};
 
-pub(super) const HELP: &str =
-    "arrows walk · enter act · i bag · k save · l load · r rewind · q quit";
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
     Move(Direction),

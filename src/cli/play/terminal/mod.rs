@@ -35,8 +35,10 @@ pub(super) fn run(play: &mut Play, title: &str, slots: Slots, notes: &[String]) 
         tell(BAD, "error", fault);
         return Ok(Status::Bad);
     }
-    if session.suspend()? {
+    if session.suspend(true)? {
         tell(STRONG, "suspended", "playing again offers to go on from here");
+    } else if !session.suspends() {
+        tell(STRONG, "note", "this play started somewhere special, so only what you saved is kept");
     }
     shown.map(|()| Status::Fine)
 }
@@ -49,6 +51,7 @@ fn show(terminal: &mut DefaultTerminal, session: &mut Session) -> Result<()> {
         while event::poll(due.saturating_duration_since(Instant::now()))? {
             match Key::of(&event::read()?) {
                 Some(Key::Quit) => return Ok(()),
+                Some(Key::Back | Key::Act) if session.is_finished() => return Ok(()),
                 Some(key) => session.press(key),
                 None => {}
             }

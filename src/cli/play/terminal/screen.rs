@@ -10,8 +10,8 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Clear, Padding, Paragraph, Wrap};
 
 use super::dialog::Dialog;
+use super::field;
 use super::session::Session;
-use super::{field, keys};
 
 const DIALOG_WIDTH: u16 = 72;
 const DIALOG_ROWS: u16 = 6;
@@ -37,7 +37,10 @@ pub(super) fn draw(frame: &mut Frame, session: &Session) {
     let notice = Some(session.notice.0.as_str())
         .filter(|news| session.notice.1 > 0 && !news.is_empty())
         .map(|news| Line::raw(printable(news)).italic());
-    let help = Line::raw(keys::HELP).dim();
+    let helps = ["stock.Keys", "stock.FewKeys"]
+        .map(|key| Line::raw(printable(session.play.words().text(key).unwrap_or_default())).dim());
+    let help =
+        helps.into_iter().find(|help| help.width() <= footer.width.into()).unwrap_or_default();
     if let Some(dialog) = &session.dialog {
         draw_dialog(frame, view.union(below), dialog, session);
         frame.render_widget(notice.unwrap_or(help).centered(), footer);

@@ -14,6 +14,8 @@ use super::keys::Key;
 const PUSH_FRAMES: u32 = 13;
 const LETTERS_A_FRAME: usize = 2;
 const NOTICE_FRAMES: u32 = 180;
+/// A window may be closed without warning, so the game is suspended this often while it is played.
+const SUSPEND_FRAMES: u64 = 120;
 /// How many of the player's last acts can be taken back.
 const MOST_MARKS: usize = 1000;
 
@@ -32,6 +34,8 @@ pub(super) struct Session<'a> {
     wanted: Option<Input>,
     pushing: Option<Direction>,
     marks: VecDeque<Mark>,
+    /// Whether the player has acted since the game was last suspended.
+    has_acted: bool,
     /// A line of news, and for how many frames more it shows.
     pub(super) notice: (String, u32),
     pub(super) fault: Option<Fault>,
@@ -44,8 +48,13 @@ impl<'a> Session<'a> {
             Choice::new("Continue", Input::Answer(true)),
             Choice::new("New game", Input::Answer(false)),
         ];
-        let dialog =
-            is_offering.then(|| Dialog::saying(title, "You left a game unfinished.", choices));
+        let dialog = is_offering.then(|| {
+            Dialog::saying(
+                title,
+                "You left a game unfinished. A new one takes its place, but not your save's.",
+                choices,
+            )
+        });
         let (page, typed, chosen, wanted, pushing, marks, notice, fault) = Default::default();
         let mut session = Self {
             play,
@@ -59,6 +68,7 @@ impl<'a> Session<'a> {
             wanted,
             pushing,
             marks,
+            has_acted: false,
             notice,
             fault,
         };
@@ -140,7 +150,12 @@ impl<'a> Session<'a> {
             Key::Act | Key::Back if !self.is_read() => (self.page, self.typed) = (self.page + 1, 0),
             _ if !self.is_read() => {}
             Key::Act | Key::Back if choices.is_empty() => self.wanted = Some(Input::Press),
-            Key::Act => self.wanted = choices.get(self.chosen).and_then(|choice| choice.input),
+            Key::Act => match choices.get(self.chosen).and_then(|choice| choice.input) {
+                None => {
+                    self.notify(self.play.words().text("stock.TooDear").unwrap_or_default().into());
+                }
+                input => self.wanted = input,
+            },
             Key::Answer(yes) => self.wanted = offered(Input::Answer(yes)),
             Key::Back | Key::Bag => self.wanted = offered(Input::Close),
             Key::Move(direction) if !choices.is_empty() => {
@@ -191,6 +206,11 @@ impl<'a> Session<'a> {
             Happening::Sound { sound } => {
                 words.given_title(Kind::Sound, sound, 0).map(|caption| format!("♪ {caption}"))
             }
+            Happening::Item { item, change }
+                if matches!(self.play.engine().prompt(), Some(Prompt::Shop(_))) =>
+            {
+                Some(format!("{change:+} {}", words.title(Kind::Item, item, 0)))
+            }
             Happening::Log { value } => Some(format!("log {value}")),
             _ => None,
         });
@@ -199,6 +219,22 @@ impl<'a> Session<'a> {
             self.notify(news);
         }
         self.refresh(is_new);
+
+        self.has_acted |= wanted.is_some();
+        if self.has_acted
+            && self.fault.is_none()
+            && self.play.engine().stage().frame().is_multiple_of(SUSPEND_FRAMES)
+        {
+            self.has_acted = false;
+            if let Err(error) = self.suspend(false) {
+                self.notify(format!("{error:#}"));
+            }
+        }
+    }
+
+    /// Whether the ending is on the screen, and has been read.
+    pub(super) fn is_finished(&self) -> bool {
+        matches!(self.play.engine().prompt(), Some(Prompt::Over(Some(_)))) && self.is_read()
     }
 
     fn await_choice(&mut self) {
@@ -231,8 +267,12 @@ impl<'a> Session<'a> {
         self.dialog = dialog;
     }
 
+    pub(super) fn suspends(&self) -> bool {
+        self.slots.suspended.is_some()
+    }
+
     /// Leaves the game to be continued, and says whether there was one to leave.
-    pub(super) fn suspend(&self) -> Result<bool> {
+    pub(super) fn suspend(&self, is_last: bool) -> Result<bool> {
         let engine = self.play.engine();
         let Some(path) = self.slots.suspended.as_ref().filter(|_| !self.is_offering) else {
             return Ok(false);
@@ -242,6 +282,6 @@ impl<'a> Session<'a> {
             let _ = std::fs::remove_file(path);
             return Ok(false);
         }
-        storage::write(path, &engine.snapshot()).map(|()| true)
+        storage::write(path, &engine.snapshot(), is_last).map(|()| true)
     }
 }

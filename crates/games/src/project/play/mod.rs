@@ -140,7 +140,10 @@ pub(super) fn number(
     };
     game.number(kind, name, scene).or_else(similar).ok_or_else(|| {
         let known: Vec<&str> = game.known(kind, scene).map(|symbol| symbol.name.as_str()).collect();
+        let is_elsewhere =
+            game.symbols.iter().any(|symbol| symbol.kind == kind && symbol.name == name);
         let hint = match suggest(name, known.iter().copied()) {
+            _ if is_elsewhere => "; another scene has".into(),
             Some(near) => format!("; did you mean {near}?"),
             None if known.is_empty() => String::new(),
             None => format!("; there are {}", callsheet_findings::wording::some_of(&known)),

@@ -2,6 +2,8 @@ use std::fmt;
 
 use callsheet_runtime::{Definition, Kind, Place, Preset, SceneId};
 
+use callsheet_script::suggest;
+
 use super::number;
 
 /// Where and how a play starts. By default it is a new game.
@@ -51,6 +53,15 @@ impl Start {
     }
 }
 
+/// The kind that has a name, or else one much like it.
+fn kind_of(game: &Definition, scene: SceneId, name: &str, kinds: &[Kind]) -> Kind {
+    let has_similar = |kind: &&Kind| {
+        suggest(name, game.known(**kind, scene).map(|symbol| symbol.name.as_str())).is_some()
+    };
+    let exact = kinds.iter().find(|&&kind| number(game, kind, name, scene).is_ok());
+    exact.or_else(|| kinds.iter().find(has_similar)).copied().unwrap_or(Kind::Flag)
+}
+
 fn preset(game: &Definition, scene: SceneId, setting: &str) -> Result<Preset, String> {
     const KINDS: [(&str, Kind); 5] = [
         ("flag", Kind::Flag),
@@ -85,14 +96,7 @@ fn preset(game: &Definition, scene: SceneId, setting: &str) -> Result<Preset, St
         None if game.known(Kind::SceneVariable, scene).any(|own| own.name == name) => {
             return Err("a scene's own variables start afresh whenever it is loaded".into());
         }
-        None => (
-            KINDS
-                .iter()
-                .map(|(_, kind)| *kind)
-                .find(|&kind| number(game, kind, name, scene).is_ok())
-                .unwrap_or(Kind::Flag),
-            name,
-        ),
+        None => (kind_of(game, scene, name, &KINDS.map(|(_, kind)| kind)), name),
     };
     let number = number(game, kind, name, scene)?;
     Ok(match (kind, value) {
