@@ -3,7 +3,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use callsheet::archive::filelist::refresh;
 use callsheet::findings::wording::{count, some_of};
-use callsheet::games::{self, project::Project};
+use callsheet::games;
+use callsheet::games::project::{self, Project};
 use callsheet::{Game, Options, Profile};
 
 use super::output::{BAD, GOOD};
@@ -23,6 +24,8 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let folder = self.folder.map(|path| context.locate_to_change(&path)).transpose()?;
         let folder = folder.as_ref().map_or(context.folder(), |found| &found.path);
+        let around = project::around(folder);
+        let folder = around.as_deref().unwrap_or(folder);
         // A new mod has only its EDBs, by which no game is told.
         let profile = match context
             .profile()?

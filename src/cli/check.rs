@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use callsheet::findings::Severity;
 use callsheet::findings::wording::count;
-use callsheet::games::File;
 use callsheet::games::answers::Report;
+use callsheet::games::{File, project};
 
 use super::output::{BAD, CAUTION, GOOD, Output};
 use super::progress::Bar;
@@ -25,7 +25,7 @@ impl Args {
         let location = self.path.map(|path| context.locate(&path)).transpose()?;
         let progress = Bar::new("Checking");
         let (report, folder) = match &location {
-            Some(file) if !file.path.is_dir() => {
+            Some(file) if !file.path.is_dir() && project::around(&file.path).is_none() => {
                 let opener = context.opener(file, &[])?;
                 (
                     File::open(file, &opener, context.labels())?

@@ -72,7 +72,9 @@ fn tour() -> Result<Status> {
         "--budget",
         "1K",
     ])?;
-    say("\nNow try `callsheet check` in your own game's folder.")?;
+    say(
+        "\nNow try `callsheet check` in your own game's folder, or make a game with `callsheet new quest`.",
+    )?;
     Ok(status)
 }
 

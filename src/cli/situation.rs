@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use callsheet::games::{hcge, project};
 use callsheet::{Game, Options, Situation};
 
 use super::Context;
@@ -52,7 +53,7 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
 
 impl GameArgs {
     pub(super) fn open(&self, context: &Context, folder: &Path) -> Result<Game> {
-        let around = callsheet::games::hcge::game_around(folder);
+        let around = project::around(folder).or_else(|| hcge::game_around(folder));
         let folder = around.as_deref().unwrap_or(folder);
         let named = [
             ("side", self.side.as_deref()),

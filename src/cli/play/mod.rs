@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use callsheet::archive::Blob;
 use callsheet::archive::disk::Replacement;
-use callsheet::games::project::{Pilot, Play, Start};
+use callsheet::games::project::{self, Pilot, Play, Start};
 use callsheet::{Game, Options, Situation};
 
 use super::output::{CAUTION, tell};
@@ -128,6 +128,7 @@ impl Args {
             path.as_ref().map(|path| context.locate(path).map(|found| found.path)).transpose()
         };
         let folder = locate(&self.path)?.unwrap_or_else(|| context.folder().into());
+        let folder = project::around(&folder).unwrap_or(folder);
         let situation = self
             .language
             .iter()

@@ -217,3 +217,11 @@ fn an_entrance_must_be_on_the_map_of_the_scene_that_is_named() {
         .expect(1)
         .says("error[missing-entrance]");
 }
+
+#[test]
+fn a_source_file_or_its_folder_stands_for_the_project() {
+    let game = project("scene A\non enter { log 7 }");
+    game.ok("check scenes/game.scene").says("checked 1 scene");
+    game.ok("play scenes --frames 1").says("log value=7");
+    game.ok("build scenes").says("Built 3 archives");
+}

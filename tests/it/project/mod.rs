@@ -9,4 +9,5 @@ mod sample;
 mod scenarios;
 mod storage;
 mod support;
+mod terminal;
 mod text;

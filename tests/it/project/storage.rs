@@ -158,3 +158,19 @@ fn a_save_takes_the_authors_new_placements_and_says_what_it_lost() {
         .says("log value=104")
         .says("no longer has the entrance Old");
 }
+
+/// What a release has written must open in every later one. Never write these files again.
+#[test]
+fn the_files_of_version_1_still_open() {
+    let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/1");
+    let play = |options: &str| {
+        crate::support::run_in(&stored, &format!("play {options}").split(' ').collect::<Vec<_>>())
+            .expect(0)
+    };
+    for game in ["project", "built"] {
+        play(&format!("{game} --inputs recording")).says("message Cat: Bye, 2 times.");
+        play(&format!("{game} --load save --frames 1")).says("log value=7").says("log value=200");
+        play(&format!("{game} --resume snapshot --frames 9")).says("message Cat: Bye, 2 times.");
+    }
+    play("built --inputs recording --language fr").says("Salut, 2 fois.");
+}

@@ -16,7 +16,7 @@ mod words;
 pub use build::Built;
 pub(crate) use mods::UNFIT_MOD;
 pub use play::{Mark, Pilot, Play, Start, Told};
-pub use running::Project;
+pub use running::{Project, around};
 pub use sample::create;
 pub use words::Words;
 

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use callsheet_archive::Progress;
@@ -14,7 +14,7 @@ use callsheet_runtime::Kind;
 use super::content::{Content, Reader};
 use super::files::{Files, Outputs};
 use super::source::Compilation;
-use super::{SOURCE_FOLDER, TABLE_FOLDER, TEXT_FOLDER};
+use super::{MANIFEST, MAP_FOLDER, SOURCE_FOLDER, TABLE_FOLDER, TEXT_FOLDER};
 use crate::answers::{Considered, Mention, Why};
 use crate::common_codes::malformed;
 use crate::family::{Family, Loaded};
@@ -214,4 +214,18 @@ impl Family for Project {
     fn find(&self, query: &str) -> Result<Vec<Mention>> {
         self.mentions(query)
     }
+}
+
+/// The project that a file or folder is a part of, if it lies among one's scenes, maps or text.
+pub fn around(path: &Path) -> Option<PathBuf> {
+    let path = path.canonicalize().ok()?;
+    let is_part = |folder: &&Path| {
+        folder.file_name().is_some_and(|name| {
+            [SOURCE_FOLDER, MAP_FOLDER, TEXT_FOLDER, MANIFEST]
+                .iter()
+                .any(|own| name.eq_ignore_ascii_case(own))
+        })
+    };
+    let mut roots = path.ancestors().filter(is_part).filter_map(Path::parent);
+    roots.find(|root| Folder::root(root).find_file(MANIFEST).is_some()).map(Path::to_owned)
 }

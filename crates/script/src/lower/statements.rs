@@ -144,36 +144,39 @@ impl Lowering<'_, '_> {
                     .collect()
             }
             Written::Return(value) => {
-                let value = match (value, self.here.result) {
-                    (Some(value), Some(kind)) => self.typed(value, kind)?,
-                    (None, None) => Expr::Number(0),
-                    (None, Some(kind)) => {
-                        return self.wrong(
-                            statement.span,
-                            format!("this must give {}", a(kind)),
-                            "",
-                        );
-                    }
-                    (Some(value), None) => {
-                        return self.wrong(
-                            value.span,
-                            "nothing takes this value",
-                            "a procedure names its result's type after a colon",
-                        );
-                    }
-                };
-                if self.here.in_cutscene {
-                    let kept = Storage::Local(self.new_slot());
-                    vec![
-                        at(StatementKind::Assign(kept, value)),
-                        at(perform(Command::End)),
-                        at(StatementKind::Return(Expr::Read(kept))),
-                    ]
-                } else {
-                    vec![at(StatementKind::Return(value))]
-                }
+                self.leave_function(value.as_ref(), statement.span)?.into_iter().map(at).collect()
             }
         })
+    }
+
+    fn leave_function(
+        &mut self,
+        value: Option<&ast::Expr>,
+        span: Span,
+    ) -> Option<Vec<StatementKind>> {
+        let value = match (value, self.here.result) {
+            (Some(value), Some(kind)) => self.typed(value, kind)?,
+            (None, None) => Expr::Number(0),
+            (None, Some(kind)) => {
+                return self.wrong(span, format!("this must give {}", a(kind)), "");
+            }
+            (Some(value), None) => {
+                return self.wrong(
+                    value.span,
+                    "nothing takes this value",
+                    "a procedure names its result's type after a colon",
+                );
+            }
+        };
+        if !self.here.in_cutscene {
+            return Some(vec![StatementKind::Return(value)]);
+        }
+        let kept = Storage::Local(self.new_slot());
+        Some(vec![
+            StatementKind::Assign(kept, value),
+            perform(Command::End),
+            StatementKind::Return(Expr::Read(kept)),
+        ])
     }
 
     /// The flags of a `set`, `clear` or `flip`, each with its new value if that is known.
