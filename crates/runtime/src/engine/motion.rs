@@ -60,7 +60,7 @@ impl Engine {
                     self.stage.wander(number, Some(radius), true);
                 }
                 Behaviour::Stand | Behaviour::Scenery | Behaviour::Wander(_) => {}
-                Behaviour::Follow => self.stage.approach_linked(number),
+                Behaviour::Follow => self.stage.trail_linked(number),
                 Behaviour::Watch => {
                     let leader = self.stage.actor(LEADER).map(|leader| leader.position);
                     if let Some((point, own)) = leader.zip(self.stage.actor_mut(number)) {
@@ -185,6 +185,26 @@ impl Stage {
         }
         actor.mind.awaits_arrival = rests;
         actor.mind.delay = if rests { 20 + (whim & 63) } else { 0 };
+    }
+
+    /// Takes each cell that the linked actor leaves, and so cuts no corners.
+    fn trail_linked(&mut self, number: ActorId) {
+        let Some((&own, &linked)) =
+            self.actor(number).and_then(|own| Some((own, self.actor(own.linked)?)))
+        else {
+            return;
+        };
+        let square = linked.position.square();
+        let is_leaving = linked.target.is_some_and(|target| target.square() != square);
+        if let Some(actor) = self.actor_mut(number).filter(|_| is_leaving) {
+            (actor.speed, actor.acceleration) =
+                (own.speed.max(linked.speed), own.acceleration.max(linked.acceleration));
+            actor.walk_to(square.centre());
+        } else if own.target.is_none()
+            && own.position.distance_to(linked.position) > f64::from(2 * CELL)
+        {
+            self.approach_linked(number);
+        }
     }
 
     fn approach_linked(&mut self, number: ActorId) {
