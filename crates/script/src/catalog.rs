@@ -142,6 +142,7 @@ impl Catalog {
             .map(|(at, item)| (item.msgid.clone(), *at))
             .collect();
 
+        self.file.items.reserve_exact(program.header.texts.len());
         for (key, note, file) in entries(program) {
             let source = program.header.texts.get(key).and_then(Option::as_deref).unwrap_or(key);
             // A line that has moved to another scene has a new key, and takes its translation with it.

@@ -63,7 +63,7 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn block(&mut self, statements: &[ast::Statement]) -> Vec<Statement> {
-        let (mut block, outer) = (Vec::new(), self.here.locals.len());
+        let (mut block, outer) = (Vec::with_capacity(statements.len()), self.here.locals.len());
         for statement in statements {
             block.extend(self.statement(statement).into_iter().flatten());
         }

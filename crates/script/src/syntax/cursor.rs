@@ -167,6 +167,8 @@ impl<'a, 'd> Parser<'a, 'd> {
             }
             self.depth = depth;
         }
+        // Most blocks have one line, and a vector starts with room for four.
+        lines.shrink_to_fit();
         lines
     }
 

@@ -110,8 +110,9 @@ impl Parser<'_, '_> {
         if is_bracketed && self.eat(")") {
             return Some(Vec::new());
         }
-        let mut arguments = Vec::new();
+        let mut arguments = Vec::with_capacity(1);
         while arguments.is_empty() || self.eat(",") {
+            arguments.reserve_exact(usize::from(arguments.len() < 4));
             arguments.push(self.operation(if is_bracketed { OR } else { least })?);
         }
         if is_bracketed {
