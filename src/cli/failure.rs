@@ -40,7 +40,7 @@ fn hint(error: &anyhow::Error) -> Option<&'static str> {
         Some(games::Error::File(error)) => error,
         Some(games::Error::Undetected { .. }) => {
             return Some(
-                "run this in the game's folder, or give --game or --profile; of other games, only single files can be checked",
+                "run this in the game's folder, or give --game or --profile, and a mod's folder as --mod; of other games, only single files can be checked",
             );
         }
         Some(games::Error::UnknownFormat(_)) => {

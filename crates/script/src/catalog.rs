@@ -197,11 +197,21 @@ impl Catalog {
             };
             let Some(source) = texts.get(key) else {
                 let fix = || {
-                    Fix::new(did_you_mean(
-                        key,
-                        texts.keys().map(String::as_str),
-                        "`callsheet find` gives a line's msgctxt",
-                    ))
+                    let entry =
+                        self.file.items.iter().find(|item| item.msgctxt.as_deref() == Some(key));
+                    let same_text = texts
+                        .iter()
+                        .find(|(_, text)| text.as_ref() == entry.map(|item| &item.msgid));
+                    let by_key = || {
+                        did_you_mean(
+                            key,
+                            texts.keys().map(String::as_str),
+                            "`callsheet find` gives a line's msgctxt",
+                        )
+                    };
+                    Fix::new(same_text.map_or_else(by_key, |(now, _)| {
+                        format!("the game has this msgid as `{now}`")
+                    }))
                 };
                 return is_mod.then(|| {
                     finding(Severity::Warning, format!("the game has no message {key}")).fix(fix())

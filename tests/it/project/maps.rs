@@ -91,7 +91,8 @@ fn an_input_that_does_not_fit_names_its_line() {
         ("tlak Owl", "did you mean `talk`?"),
         ("yes", "no question is being asked"),
         ("talk Owl\ntalk Owl", "inputs:2: a question waits for `yes` or `no`"),
-        ("@5 press\n@5 press", "inputs:2: this frame has passed"),
+        ("@25 press\n@25 press", "inputs:2: this frame has passed"),
+        ("@25 yes", "inputs:1: the game is not waiting for this input"),
     ] {
         std::fs::write(game.path("inputs"), inputs).unwrap();
         game.run("play --inputs inputs").expect(2).says(cause);

@@ -9,7 +9,32 @@ use crate::{
 };
 
 impl Engine {
+    /// Whether an input fits the moment. One that does not is the same as none.
+    pub fn takes(&self, input: Input) -> bool {
+        match (self.prompt(), input) {
+            (Some(prompt), _) => matches!(
+                (prompt, input),
+                (Prompt::Message, Input::Press)
+                    | (Prompt::Question | Prompt::Inn(_), Input::Answer(_))
+                    | (Prompt::Battle(_), Input::Outcome(_))
+                    | (Prompt::Menu, Input::Close | Input::Use(..) | Input::Cast(..))
+                    | (Prompt::Shop(_), Input::Close | Input::Buy(_) | Input::Sell(_))
+            ),
+            (
+                None,
+                Input::Idle
+                | Input::Close
+                | Input::Answer(_)
+                | Input::Outcome(_)
+                | Input::Buy(_)
+                | Input::Sell(_),
+            ) => false,
+            (None, _) => self.has_control(),
+        }
+    }
+
     pub(super) fn accept(&mut self, input: Input) {
+        let input = if self.takes(input) { input } else { Input::Idle };
         if !matches!(input, Input::Step(_)) {
             self.stage.state.field.pushed = 0;
         }
@@ -21,7 +46,7 @@ impl Engine {
                 self.stage.state.agenda.pop();
                 self.stage.state.field.window = None;
             }
-        } else if self.has_control() {
+        } else {
             self.mark_save_point();
             self.act(input);
         }

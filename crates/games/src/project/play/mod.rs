@@ -71,7 +71,7 @@ impl Play {
     pub fn step(&mut self, input: Input) -> callsheet_runtime::Result<()> {
         let stage = self.engine.stage();
         self.scene_before = stage.field().scene.unwrap_or(stage.story().place.scene);
-        if input != Input::Idle {
+        if self.engine.takes(input) {
             let _ = writeln!(
                 self.recording,
                 "@{} {}",

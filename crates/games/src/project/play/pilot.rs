@@ -176,13 +176,7 @@ impl Pilot {
                         "the party has too few coins"
                     })?
                 }
-                _ => matches!(
-                    (prompt, input),
-                    (Prompt::Question | Prompt::Inn(_), Input::Answer(_))
-                        | (Prompt::Battle(_), Input::Outcome(_))
-                        | (Prompt::Shop(_) | Prompt::Menu, Input::Close)
-                        | (Prompt::Menu, Input::Use(..) | Input::Cast(..))
-                ),
+                _ => play.engine().takes(input),
             };
             Ok::<_, String>(fits.then_some(input))
         };
@@ -270,6 +264,14 @@ impl Pilot {
                 .map_err(|cause| cause.to_string())?,
             Order::End => (None, None),
         };
+        if is_timed
+            && input.is_some_and(|input| input != Input::Idle && !play.engine().takes(input))
+        {
+            return Err(
+                "the game is not waiting for this input; has it changed since this was recorded?"
+                    .into(),
+            );
+        }
         let is_pushing = matches!(rest, Some(Order::Push(..)));
         self.finish_line(rest);
         self.is_pushing = is_pushing;
