@@ -26,6 +26,13 @@ impl Situation {
         self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
+    /// Refuses any setting but `level` and a profile's variables.
+    pub(crate) fn require_known(&self, declared: &Variables) -> Result<()> {
+        let names = || declared.iter().map(|(name, _)| name).chain(["level"]);
+        let unknown = self.iter().find(|(name, _)| names().all(|known| known != *name));
+        unknown.map_or(Ok(()), |(name, _)| Err(Error::unknown("setting", name, names())))
+    }
+
     /// The settings that change a profile's variables.
     pub(crate) fn over(&self, declared: &Variables) -> Result<Variables> {
         let mut given = Variables::default();

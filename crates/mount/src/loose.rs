@@ -66,6 +66,12 @@ impl Folder {
         folders
     }
 
+    /// Itself and the folders up to `depth` below it, nearest first.
+    pub fn tree(&self, depth: usize) -> Vec<Self> {
+        let below = |folders: &Vec<Self>| Some(folders.iter().flat_map(Self::folders).collect());
+        std::iter::successors(Some(vec![self.clone()]), below).take(depth + 1).flatten().collect()
+    }
+
     /// The files that it holds directly, in order of name.
     pub fn files(&self) -> Result<Vec<LooseFile>> {
         let failed = |cause| Error::at(&self.path, cause);

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
+use callsheet_archive::Error;
 use callsheet_formats::Id;
 
-use crate::{Found, Installation, Mount, MountedGroup, ReadMode, Remount, Variables};
+use crate::{Found, Installation, Mount, MountedGroup, Problem, ReadMode, Remount, Variables};
 
 /// What a game has mounted in one situation, in search order.
 ///
@@ -78,6 +79,14 @@ impl Stack {
     /// The archives, in search order.
     pub fn mounts(&self) -> impl Iterator<Item = &Arc<Mount>> {
         self.groups().flat_map(MountedGroup::mounts)
+    }
+
+    /// Why each archive that is there could not be mounted.
+    pub fn unusable(&self) -> impl Iterator<Item = &Error> {
+        let problems = self.groups().flat_map(MountedGroup::problems);
+        problems.filter_map(|problem| {
+            if let Problem::Unusable { error, .. } = problem { Some(error) } else { None }
+        })
     }
 
     /// The first member with an id that the game's search arrives at.

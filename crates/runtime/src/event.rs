@@ -36,6 +36,12 @@ impl Event {
             response,
         }
     }
+
+    /// Whether it matches even when its condition fails, as a container does that has been emptied.
+    pub fn outlasts_condition(&self) -> bool {
+        matches!(self.trigger, Trigger::Search { container: 1.., .. })
+            && !matches!(self.response, Response::Find(Find::Mimic(_)))
+    }
 }
 
 /// What starts an event.

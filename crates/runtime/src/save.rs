@@ -58,11 +58,6 @@ impl Save {
         SEAL.close(serde_json::json!(self).to_string().as_bytes())
     }
 
-    /// Whether a file says that it is a save.
-    pub fn is_one(file: &[u8]) -> bool {
-        SEAL.claims(file)
-    }
-
     /// Reads its file.
     pub fn parse(file: &[u8]) -> Result<Self, Unusable> {
         serde_json::from_slice(SEAL.open(file.trim_ascii_end())?).map_err(Unusable::damaged)

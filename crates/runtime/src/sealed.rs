@@ -49,11 +49,6 @@ impl Seal {
         format!("callsheet-{} ", self.kind)
     }
 
-    /// Whether a file says that it is of this kind.
-    pub fn claims(self, file: &[u8]) -> bool {
-        file.starts_with(self.name().as_bytes())
-    }
-
     /// A whole file.
     pub fn close(self, body: &[u8]) -> Vec<u8> {
         [format!("{}{} {:08x} ", self.name(), self.version, fingerprint(body)).as_bytes(), body]

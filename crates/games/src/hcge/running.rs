@@ -56,22 +56,12 @@ impl Running {
         game.set_situation(options.situation).map(|()| game)
     }
 
-    /// The game's folder and those below it, nearest first.
-    fn folders(&self) -> Vec<Folder> {
-        let below =
-            |folders: &Vec<Folder>| Some(folders.iter().flat_map(Folder::folders).collect());
-        std::iter::successors(Some(vec![self.root.clone()]), below)
-            .take(ZONE_DEPTH + 1)
-            .flatten()
-            .collect()
-    }
-
     /// A zone's path. Its folder's name will do, if no other folder has it.
     fn zone(&self, name: &str) -> String {
         if self.root.find(name.as_ref()).is_some() {
             return name.into();
         }
-        let mut named = self.folders();
+        let mut named = self.root.tree(ZONE_DEPTH);
         named.retain(|folder| folder.source.name().eq_ignore_ascii_case(name));
         if let [only] = &named[..] { only.source.to_string() } else { name.into() }
     }
@@ -102,12 +92,8 @@ impl Family for Running {
     }
 
     fn variables(&self, situation: &Situation) -> Result<Variables> {
-        match situation.iter().find(|(name, _)| *name != "level") {
-            Some((name, _)) => Err(Error::unknown("setting", name, ["level"])),
-            None => {
-                Ok(Variables::default().with("level", situation.get("level").unwrap_or_default()))
-            }
-        }
+        situation.require_known(&Variables::default())?;
+        Ok(Variables::default().with("level", situation.get("level").unwrap_or_default()))
     }
 
     fn describe(&self) -> String {
@@ -138,7 +124,7 @@ impl Family for Running {
     }
 
     fn check(&self, _: &dyn Progress) -> (String, Vec<Finding>) {
-        self.check_folders(&self.folders())
+        self.check_folders(&self.root.tree(ZONE_DEPTH))
     }
 
     fn load(&self, progress: &dyn Progress) -> Result<Loaded> {

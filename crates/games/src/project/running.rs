@@ -1,14 +1,11 @@
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use callsheet_archive::Progress;
 use callsheet_archive::mix::{Mix, NameHash};
 use callsheet_findings::{Finding, Severity};
-use callsheet_load::Plan;
-use callsheet_mount::{
-    Folder, Installation, Loose, MountedGroup, Problem, ReadMode, Reason, Stack, Variables,
-};
+
+use callsheet_mount::{Folder, Installation, Loose, ReadMode, Reason, Stack, Variables};
 use callsheet_runtime::Kind;
 
 use super::content::{Content, Reader};
@@ -95,24 +92,17 @@ impl Project {
     }
 
     pub(super) fn reader(&self) -> Reader {
-        let plans: BTreeMap<String, Plan> = self.profile.plans.clone();
+        let plans = self.profile.plans.clone();
         Reader::new(self.files(), plans, self.variables.clone().with("game", self.name()))
     }
 
     pub(super) fn boot(&self) -> Result<Content> {
         self.require_sound()?;
         // An archive that cannot be read is the cause of whatever is then missing.
-        if let Some(error) = self.unusable_archives().next() {
+        if let Some(error) = self.stack.unusable().next() {
             return Err(error.clone().into());
         }
         Content::boot(self.reader())
-    }
-
-    fn unusable_archives(&self) -> impl Iterator<Item = &callsheet_archive::Error> {
-        let problems = self.stack.groups().flat_map(MountedGroup::problems);
-        problems.filter_map(|problem| {
-            if let Problem::Unusable { error, .. } = problem { Some(error) } else { None }
-        })
     }
 }
 
@@ -132,12 +122,7 @@ impl Family for Project {
 
     fn variables(&self, situation: &Situation) -> Result<Variables> {
         let declared = &self.profile.variables;
-        let names = || declared.iter().map(|(name, _)| name).chain(["level"]);
-        if let Some((name, _)) =
-            situation.iter().find(|(name, _)| names().all(|known| known != *name))
-        {
-            return Err(Error::unknown("setting", name, names()));
-        }
+        situation.require_known(declared)?;
         let (variables, own) = (declared.under(&situation.over(declared)?), self.own_language());
         let language = variables.get("language").map_or_else(|| own.clone(), str::to_lowercase);
         let variables = variables.with("translated", if language == own { "no" } else { "yes" });
@@ -156,7 +141,7 @@ impl Family for Project {
     }
 
     fn mount_findings(&self) -> Vec<Finding> {
-        self.unusable_archives().map(malformed).collect()
+        self.stack.unusable().map(malformed).collect()
     }
 
     fn why(&self, profile: &Choice, name: &str, _: Option<ReadMode>) -> Why {

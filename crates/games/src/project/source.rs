@@ -86,12 +86,8 @@ impl Compilation {
     }
 
     fn sources(&mut self, root: &Folder) -> Vec<callsheet_script::Source> {
-        let below =
-            |folders: &Vec<Folder>| Some(folders.iter().flat_map(Folder::folders).collect());
         let folders =
-            std::iter::successors(Some(Vec::from_iter(root.find(SOURCE_FOLDER.as_ref()))), below)
-                .take(SOURCE_DEPTH)
-                .flatten();
+            root.find(SOURCE_FOLDER.as_ref()).into_iter().flat_map(|own| own.tree(SOURCE_DEPTH));
         let files: Vec<LooseFile> = folders
             .filter_map(|folder| self.keep(files_ending(&folder, "scene")))
             .flatten()

@@ -114,11 +114,7 @@ impl Running {
 
 /// The variables that a situation's language, platform and player set.
 fn chosen(settings: &Settings, declared: &Variables, situation: &Situation) -> Result<Variables> {
-    let names = || declared.iter().map(|(name, _)| name).chain(["level"]);
-    if let Some((name, _)) = situation.iter().find(|(name, _)| names().all(|known| known != *name))
-    {
-        return Err(Error::unknown("setting", name, names()));
-    }
+    situation.require_known(declared)?;
     let mut variables = settings.defaults.under(declared).under(&situation.over(declared)?);
     for (setting, choices) in &settings.choices {
         let value = variables.get(setting).unwrap_or_default().to_lowercase();

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::job::Job;
 use crate::{
-    ActorId, Aim, Argument, Behaviour, Call, Condition, Engine, Event, Find, ItemId, LEADER,
-    Leaving, Response, Result, Stock, Switch, Trigger, Turning,
+    ActorId, Aim, Argument, Behaviour, Call, Condition, Engine, Event, ItemId, LEADER, Leaving,
+    Response, Result, Stock, Switch, Trigger, Turning,
 };
 
 /// How far from a row's facing the leader's may be. Items and abilities need a truer aim.
@@ -22,10 +22,7 @@ impl Engine {
         for event in events.iter().filter(|event| is_it(event)) {
             let is_aimed = matches!(event.trigger, Trigger::Item(..) | Trigger::Ability(..));
             let slack = if is_aimed { AIMING_SLACK } else { FACING_SLACK };
-            let outlasts_condition =
-                matches!(event.trigger, Trigger::Search { container: 1.., .. })
-                    && !matches!(event.response, Response::Find(Find::Mimic(_)));
-            let fits = (outlasts_condition || self.stage.holds(event.condition))
+            let fits = (event.outlasts_condition() || self.stage.holds(event.condition))
                 && event
                     .facing
                     .zip(facing)

@@ -1,5 +1,5 @@
 use callsheet_findings::Code;
-use callsheet_runtime::{Aim, Condition, Event, Find, FunctionId, Response, Trigger};
+use callsheet_runtime::{Aim, Condition, Event, FunctionId, Response, Trigger};
 use foldhash::HashMap;
 
 use crate::Command;
@@ -108,8 +108,7 @@ struct Row<'a> {
 
 impl<'a> Row<'a> {
     fn of_event(guard: &'a Guard, event: &Event) -> Self {
-        let outlasts = matches!(event.trigger, Trigger::Search { container: 1.., .. })
-            && !matches!(event.response, Response::Find(Find::Mimic(_)));
+        let outlasts = event.outlasts_condition();
         let flag = if let (Condition::Clear(flag), false) = (event.condition, outlasts) {
             Some(flag)
         } else {

@@ -2,7 +2,7 @@ use callsheet_archive::filelist::FilelistArchive;
 use callsheet_archive::{Archive, Source};
 use callsheet_findings::wording::one_or_count;
 use callsheet_findings::{Code, Command, Finding, Fix, Place, Severity};
-use callsheet_mount::{Folder, MountedGroup, Problem};
+use callsheet_mount::Folder;
 use foldhash::HashSet;
 
 use super::hardcoded::MISSING_HARDCODED;
@@ -37,11 +37,7 @@ pub(super) static UNLISTED_FILE: Code = Code {
 };
 
 pub(in crate::sphinx) fn while_mounting(game: &Running) -> Vec<Finding> {
-    let problems = game.stack.groups().flat_map(MountedGroup::problems);
-    let unusable = problems.filter_map(|problem| {
-        if let Problem::Unusable { error, .. } = problem { Some(malformed(error)) } else { None }
-    });
-    let mut findings: Vec<Finding> = unusable.collect();
+    let mut findings: Vec<Finding> = game.stack.unusable().map(malformed).collect();
     if findings.is_empty() && game.stack.mounts().next().is_none() {
         let name = "BuildData/Filelist.bin";
         let message = format!("there is no {name}, so the game can load nothing");
