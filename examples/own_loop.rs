@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             Some(Prompt::Message) => Input::Press,
             Some(Prompt::Question | Prompt::Inn(_)) => Input::Answer(true),
             Some(Prompt::Battle(_)) => Input::Outcome(true),
-            Some(Prompt::Shop(_) | Prompt::Menu) => Input::Close,
+            Some(Prompt::Shop(_) | Prompt::Menu | Prompt::Minigame) => Input::Close,
             None if gamepad.u8(..8) == 0 => Input::Press,
             None => Input::Step(Direction::ALL[gamepad.usize(..4)]),
         })?;

@@ -12,6 +12,7 @@
 //! | [`load`]     | `callsheet-load`     | Plans as data, and a loader that keeps account    |
 //! | [`runtime`]  | `callsheet-runtime`  | The scene engine, saves and snapshots             |
 //! | [`script`]   | `callsheet-script`   | The language, its bytecode, and text catalogs     |
+//! | [`guest`]    | `callsheet-guest`    | Original games' modules, behind the same traits   |
 //! | [`games`]    | `callsheet-games`    | Profiles, detection and checks                    |
 //!
 //! ```
@@ -36,8 +37,8 @@
 pub use callsheet_games::{Game, Options, Profile, Situation};
 pub use {
     callsheet_archive as archive, callsheet_findings as findings, callsheet_formats as formats,
-    callsheet_games as games, callsheet_load as load, callsheet_mount as mount,
-    callsheet_runtime as runtime, callsheet_script as script,
+    callsheet_games as games, callsheet_guest as guest, callsheet_load as load,
+    callsheet_mount as mount, callsheet_runtime as runtime, callsheet_script as script,
 };
 
 #[cfg(doctest)]

@@ -43,6 +43,8 @@ pub struct Actor {
     pub paused: bool,
     /// Whether it is not drawn.
     pub hidden: bool,
+    /// The actor whose picture, frame by frame, it is drawn with.
+    pub drawn_as: Option<ActorId>,
     /// A number for scripts to use.
     pub scratch: i32,
     /// Where its row put it.

@@ -78,6 +78,8 @@ pub enum Happening {
     Battle(Battle),
     /// The battle is over.
     Outcome { won: bool },
+    /// The host is asked for a minigame, by the number of its scene.
+    Minigame { game: SceneId, entrance: u32 },
     /// The host is asked for a shop.
     Shop { shop: u32, offers: Vec<Offer> },
     /// The host is asked for an inn.

@@ -20,7 +20,7 @@ pub enum Input {
     Menu,
     /// Pauses.
     Pause,
-    /// Closes a menu or a shop.
+    /// Closes a menu, a shop or a minigame.
     Close,
     /// Answers a question or an inn.
     Answer(bool),
@@ -59,6 +59,8 @@ pub enum Prompt {
     Shop(Vec<Offer>),
     /// [`Input::Answer`]: whether the party stays, at this price.
     Inn(i32),
+    /// [`Input::Close`], once the host has played it.
+    Minigame,
     /// Nothing. The game is over: it reached an ending, or else a fault.
     Over(Option<u32>),
 }

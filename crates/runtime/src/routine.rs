@@ -40,9 +40,9 @@ pub enum Move {
     JumpIf(bool, u32),
     /// Tests a flag.
     TestFlag(FlagId),
-    /// Sets or clears a flag.
+    /// Tests a flag, and then sets or clears it.
     SetFlag(FlagId, bool),
-    /// Flips a flag.
+    /// Tests a flag, and then flips it.
     FlipFlag(FlagId),
     /// Sets an attribute.
     Set(Attribute, i32),
@@ -60,6 +60,12 @@ pub enum Move {
     Remove,
     /// Leaves the actor standing.
     End,
+    /// Does nothing, and takes no time.
+    Pass,
+    /// Takes the player's step of this frame, in a cutscene too.
+    Steer,
+    /// Takes the player's button, menu or pause of this frame, as a request.
+    ReadButtons,
 }
 
 /// A number of an actor's that a routine can change.
@@ -72,6 +78,10 @@ pub enum Attribute {
     Animation,
     Linked,
     Scratch,
+    X,
+    Y,
+    Z,
+    Paused,
 }
 
 impl Attribute {
@@ -83,6 +93,10 @@ impl Attribute {
             Self::Animation => actor.animation.cast_signed(),
             Self::Linked => actor.linked.cast_signed(),
             Self::Scratch => actor.scratch,
+            Self::X => actor.position.x.0,
+            Self::Y => actor.position.y.0,
+            Self::Z => actor.position.z.0,
+            Self::Paused => actor.paused.into(),
         }
     }
 
@@ -94,6 +108,10 @@ impl Attribute {
             Self::Animation => actor.animation = value.cast_unsigned(),
             Self::Linked => actor.linked = value.cast_unsigned(),
             Self::Scratch => actor.scratch = value,
+            Self::X => actor.position.x = Fixed(value),
+            Self::Y => actor.position.y = Fixed(value),
+            Self::Z => actor.position.z = Fixed(value),
+            Self::Paused => actor.paused = value != 0,
         }
     }
 }

@@ -27,6 +27,10 @@ pub struct Rules {
     pub menu_event: Option<u32>,
     /// The scene number that stands for a battle, whose entrance is then the battle's number.
     pub battle_scene: Option<SceneId>,
+    /// The scene numbers that stand for minigames, which the party comes back from as from a victory.
+    pub minigame_scenes: Vec<SceneId>,
+    /// The one that it comes back from at once.
+    pub blank_scene: Option<SceneId>,
     /// The battle zone of a mimic, whose own number is then the slot in it.
     pub mimic_zone: Option<u32>,
     /// The messages that open a search of container 0, and that say it is empty. The others follow.

@@ -130,6 +130,8 @@ pub struct Field {
     pub(crate) way_back: Option<Direction>,
     pub(crate) lasting: Option<Lasting>,
     pub(crate) halted: Option<ActorId>,
+    /// Whether a routine asked for the player's input in the last frame.
+    pub(crate) is_steered: bool,
     /// Wandering has its own random numbers, so that it never changes what scripts draw.
     pub(crate) whim: u32,
 }

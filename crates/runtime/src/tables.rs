@@ -68,6 +68,8 @@ pub struct Placement {
     pub presence: Presence,
     /// A function that is run with it each frame.
     pub update: Option<FunctionId>,
+    /// Whether it is drawn with the graphics of the actor whose number is one lower.
+    pub shares_graphics: bool,
 }
 
 /// A box in which the leader takes an exit.

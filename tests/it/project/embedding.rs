@@ -71,7 +71,20 @@ impl SceneModule for Module {
 }
 
 /// Scenes 0 to 2 under the cartridge's rules, all with one module.
-fn cartridge(module: Module, scene: SceneId, presets: Vec<Preset>) -> Engine {
+pub(super) fn cartridge(
+    module: impl SceneModule + 'static,
+    scene: SceneId,
+    presets: Vec<Preset>,
+) -> Engine {
+    on_map(module, Map::default(), scene, presets)
+}
+
+pub(super) fn on_map(
+    module: impl SceneModule + 'static,
+    map: Map,
+    scene: SceneId,
+    presets: Vec<Preset>,
+) -> Engine {
     let rules = Profile::load("golden-sun").unwrap().engine.unwrap();
     let kind = |kind| {
         rules
@@ -88,7 +101,7 @@ fn cartridge(module: Module, scene: SceneId, presets: Vec<Preset>) -> Engine {
         rules,
         ..Definition::default()
     };
-    let resident = Resident::new(module, Map::default());
+    let resident = Resident::new(module, map);
     Engine::at(
         Arc::new(game),
         Arc::new(move |_| Ok(resident.clone())),
@@ -98,14 +111,14 @@ fn cartridge(module: Module, scene: SceneId, presets: Vec<Preset>) -> Engine {
 }
 
 /// Gives an input, and returns all that happens until the player has control.
-fn act(engine: &mut Engine, mut input: Input) -> Vec<Happening> {
+pub(super) fn act(engine: &mut Engine, mut input: Input) -> Vec<Happening> {
     let mut happenings = Vec::new();
     loop {
         engine.step(input).unwrap();
         happenings.extend_from_slice(engine.happenings());
         input = match engine.prompt() {
             Some(Prompt::Message) => Input::Press,
-            Some(Prompt::Menu) => Input::Close,
+            Some(Prompt::Menu | Prompt::Minigame) => Input::Close,
             Some(Prompt::Battle(_)) => Input::Outcome(true),
             _ if engine.has_control() => return happenings,
             _ => Input::Idle,
@@ -123,14 +136,14 @@ fn edit(engine: &mut Engine, change: impl FnOnce(&mut Field)) {
     change(engine.stage_mut().field_mut());
 }
 
-fn logs(happenings: &[Happening]) -> Vec<i32> {
+pub(super) fn logs(happenings: &[Happening]) -> Vec<i32> {
     happenings
         .iter()
         .filter_map(|own| if let Happening::Log { value } = own { Some(*value) } else { None })
         .collect()
 }
 
-fn messages(happenings: &[Happening]) -> Vec<Option<u32>> {
+pub(super) fn messages(happenings: &[Happening]) -> Vec<Option<u32>> {
     happenings
         .iter()
         .filter_map(|own| if let Happening::Message(shown) = own { Some(shown.id) } else { None })
@@ -487,4 +500,27 @@ fn a_cutscene_begins_by_stopping_the_leader_and_resetting_the_fade_and_ends_with
     );
     stage.end();
     assert_eq!(stage.field().camera.follows, Some(LEADER));
+}
+
+#[test]
+fn the_party_comes_back_from_a_minigame_or_the_blank_scene_as_from_a_victory() {
+    let back = Happening::Enter { scene: 0, entrance: 0, returning: true };
+    let play = |game| Happening::Minigame { game, entrance: 4 };
+    for (scene, expected) in [
+        (0x1FB, vec![back.clone()]),
+        (0x1FC, vec![play(0x1FC), back.clone()]),
+        (0x1FD, vec![play(0x1FD), back]),
+    ] {
+        let mut engine = started(Module::default());
+        engine.stage_mut().leave(Leaving::For(Place { scene, entrance: 4 }));
+        assert_eq!(act(&mut engine, Input::Idle)[..expected.len()], expected);
+
+        engine.stage_mut().story_mut().after_victory = Some(Place { scene: 2, entrance: 1 });
+        engine.stage_mut().leave(Leaving::For(Place { scene, entrance: 4 }));
+        assert!(act(&mut engine, Input::Idle).contains(&Happening::Enter {
+            scene: 2,
+            entrance: 1,
+            returning: false
+        }));
+    }
 }

@@ -1,5 +1,6 @@
 //! Games that are made with Callsheet.
 
+mod cartridge_tables;
 mod embedding;
 mod findings;
 mod manual;

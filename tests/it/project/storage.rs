@@ -159,7 +159,7 @@ fn a_save_takes_the_authors_new_placements_and_says_what_it_lost() {
         .says("no longer has the entrance Old");
 }
 
-/// What a release has written must open in every later one. Never write these files again.
+/// What a release has written must open in every later one. Once version 1 is released, never write these files again.
 #[test]
 fn the_files_of_version_1_still_open() {
     let stored = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/1");

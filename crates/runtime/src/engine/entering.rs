@@ -6,7 +6,7 @@ use crate::job::Job;
 use crate::state::{Kept, Lasting};
 use crate::{
     Actor, Area, Battle, Behaviour, Call, Camera, Doorway, Engine, Entrance, Fade, Field, Fixed,
-    Happening, LEADER, Leaving, Place, Placement, Preset, Result, SceneRow, Stage, Switch,
+    Happening, LEADER, Leaving, Place, Placement, Preset, Prompt, Result, SceneRow, Stage, Switch,
 };
 
 /// What entering a scene costs, so that scenes which only lead to each other soon run out.
@@ -119,6 +119,15 @@ impl Engine {
             stage.fight(Battle { battle: place.entrance, ..Battle::default() });
             return Ok(false);
         }
+        if stage.game.rules.minigame_scenes.contains(&place.scene) {
+            let asked = Happening::Minigame { game: place.scene, entrance: place.entrance };
+            stage.queued.extend([Job::Tell(asked), Job::Prompt(Prompt::Minigame)]);
+            return Ok(true);
+        }
+        if stage.game.rules.blank_scene == Some(place.scene) {
+            stage.come_back(true);
+            return Ok(true);
+        }
         if stage.field().requests.battle.is_some() {
             // That battle is never fought, and its destinations are not for the next.
             (stage.state.story.after_victory, stage.state.story.after_defeat) = (None, None);
@@ -154,20 +163,25 @@ impl Engine {
         if let Some(flag) = battle.flag.filter(|_| won) {
             stage.set_flag(flag, true);
         }
-        let story = &mut stage.state.story;
-        let (after_victory, after_defeat) = (story.after_victory.take(), story.after_defeat.take());
-        let elsewhere = if won { after_victory } else { after_defeat.or(Some(story.sanctum)) };
-        stage.set_switch(Switch::Returning, elsewhere.is_none());
-        let back = || Job::Enter {
-            place: stage.story().place,
-            kept: stage.kept(false),
-            presets: Vec::new(),
-        };
-        stage.queued.push(elsewhere.map_or_else(back, Job::enter));
+        stage.come_back(won);
     }
 }
 
 impl Stage {
+    /// Goes on after a battle or a minigame.
+    pub(super) fn come_back(&mut self, won: bool) {
+        let story = &mut self.state.story;
+        let (after_victory, after_defeat) = (story.after_victory.take(), story.after_defeat.take());
+        let elsewhere = if won { after_victory } else { after_defeat.or(Some(story.sanctum)) };
+        self.set_switch(Switch::Returning, elsewhere.is_none());
+        let back = || Job::Enter {
+            place: self.story().place,
+            kept: self.kept(false),
+            presets: Vec::new(),
+        };
+        self.queued.push(elsewhere.map_or_else(back, Job::enter));
+    }
+
     fn reset_flags(&mut self, row: SceneRow) {
         let game = Arc::clone(&self.game);
         let flags = &game.rules.flags;

@@ -94,7 +94,7 @@ impl Engine {
         self.accept(input);
         self.work()?;
         match self.prompt() {
-            Some(Prompt::Battle(_) | Prompt::Over(_)) => return Ok(()),
+            Some(Prompt::Battle(_) | Prompt::Minigame | Prompt::Over(_)) => return Ok(()),
             Some(Prompt::Menu | Prompt::Shop(_) | Prompt::Inn(_)) => return self.run_tasks(true),
             Some(Prompt::Message | Prompt::Question) | None => {}
         }

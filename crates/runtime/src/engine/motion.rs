@@ -2,13 +2,14 @@
 
 use crate::state::draw;
 use crate::{
-    Actor, ActorId, Behaviour, CELL, Direction, Engine, Ground, Happening, LEADER, Move, Result,
-    Stage,
+    Actor, ActorId, Behaviour, CELL, Direction, Engine, FlagId, Ground, Happening, LEADER, Move,
+    Result, Stage,
 };
 
 impl Engine {
     pub(super) fn move_everyone(&mut self) -> Result<()> {
         let frame = self.stage.frame();
+        self.stage.state.field.is_steered = false;
         // A hook may add actors, so the count is read afresh.
         let mut number = 0;
         while let Some(slot) = self.stage.state.field.actors.get_mut(number as usize) {
@@ -111,7 +112,8 @@ impl Engine {
         }
         actor.mind.cursor = next;
         match step {
-            Move::AwaitArrival | Move::Call(_) => {}
+            Move::AwaitArrival | Move::Call(_) | Move::Pass => {}
+            Move::Steer | Move::ReadButtons => stage.obey_player(number, step),
             Move::Wait(frames) => {
                 actor.mind.delay = frames.saturating_sub(1);
                 return Ok(frames == 0);
@@ -143,14 +145,9 @@ impl Engine {
             Move::JumpIf(wanted, cursor) => {
                 actor.mind.cursor = if actor.mind.test == wanted { cursor } else { next }
             }
-            Move::TestFlag(flag) => {
-                let is_set = stage.flag(flag);
-                if let Some(own) = stage.actor_mut(number) {
-                    own.mind.test = is_set;
-                }
-            }
-            Move::SetFlag(flag, value) => stage.set_flag(flag, value),
-            Move::FlipFlag(flag) => stage.set_flag(flag, !stage.flag(flag)),
+            Move::TestFlag(flag) => stage.test_flag(number, flag, |is_set| is_set),
+            Move::SetFlag(flag, value) => stage.test_flag(number, flag, |_| value),
+            Move::FlipFlag(flag) => stage.test_flag(number, flag, |is_set| !is_set),
             Move::Set(attribute, value) => attribute.set(actor, value),
             Move::Add(attribute, value) => {
                 attribute.set(actor, attribute.of(actor).wrapping_add(value));
@@ -166,6 +163,15 @@ impl Engine {
 }
 
 impl Stage {
+    /// Makes a flag's value an actor's test, and then changes it.
+    fn test_flag(&mut self, number: ActorId, flag: FlagId, change: impl FnOnce(bool) -> bool) {
+        let is_set = self.flag(flag);
+        if let Some(actor) = self.actor_mut(number) {
+            actor.mind.test = is_set;
+        }
+        self.set_flag(flag, change(is_set));
+    }
+
     /// Sets off one step at random, if that is onto plain ground where nobody is.
     fn wander(&mut self, number: ActorId, radius: Option<u16>, rests: bool) {
         let whim = draw(&mut self.state.field.whim) >> 8;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::state::Progress;
 use crate::{
-    Direction, Engine, Ground, Happening, Input, LEADER, Leaving, Offer, Prompt, Result, Stage,
-    Story,
+    ActorId, Direction, Engine, Ground, Happening, Input, LEADER, Leaving, Move, Offer, Prompt,
+    Result, Square, Stage, Story,
 };
 
 impl Engine {
@@ -18,6 +18,7 @@ impl Engine {
                     | (Prompt::Question | Prompt::Inn(_), Input::Answer(_))
                     | (Prompt::Battle(_), Input::Outcome(_))
                     | (Prompt::Menu, Input::Close | Input::Use(..) | Input::Cast(..))
+                    | (Prompt::Minigame, Input::Close)
                     | (Prompt::Shop(_), Input::Close | Input::Buy(_) | Input::Sell(_))
             ),
             (
@@ -29,6 +30,11 @@ impl Engine {
                 | Input::Buy(_)
                 | Input::Sell(_),
             ) => false,
+            (None, Input::Step(_) | Input::Press | Input::Menu | Input::Pause)
+                if self.stage.field().is_steered =>
+            {
+                true
+            }
             (None, _) => self.has_control(),
         }
     }
@@ -38,6 +44,7 @@ impl Engine {
         if !matches!(input, Input::Step(_)) {
             self.stage.state.field.pushed = 0;
         }
+        self.stage.steering = Input::Idle;
         if input == Input::Idle {
             return;
         }
@@ -46,6 +53,10 @@ impl Engine {
                 self.stage.state.agenda.pop();
                 self.stage.state.field.window = None;
             }
+        } else if !self.has_control()
+            || self.stage.field().is_steered && matches!(input, Input::Step(_))
+        {
+            self.stage.steering = input;
         } else {
             self.mark_save_point();
             self.act(input);
@@ -65,6 +76,7 @@ impl Engine {
         let stage = &mut self.stage;
         match (prompt, input) {
             (Prompt::Message, Input::Press) | (Prompt::Menu | Prompt::Shop(_), Input::Close) => {}
+            (Prompt::Minigame, Input::Close) => stage.come_back(true),
             (Prompt::Menu, Input::Use(..) | Input::Cast(..)) => self.act(input),
             (Prompt::Question, Input::Answer(yes)) => {
                 stage.tell(Happening::Answer { yes });
@@ -165,11 +177,36 @@ impl Engine {
 }
 
 impl Stage {
+    /// Hands this frame's input to a routine's [`Move::Steer`] or [`Move::ReadButtons`].
+    pub(super) fn obey_player(&mut self, number: ActorId, step: Move) {
+        let field = &mut self.state.field;
+        field.is_steered = true;
+        match (step, self.steering) {
+            (Move::ReadButtons, Input::Press) => field.requests.press = true,
+            (Move::ReadButtons, Input::Menu) => field.requests.menu = true,
+            (Move::ReadButtons, Input::Pause) => field.requests.pause = true,
+            (Move::Steer, Input::Step(direction)) => {
+                let Some(&own) = self.actor(number).filter(|own| own.target.is_none()) else {
+                    return;
+                };
+                let landing = self.free_landing(number, own.position.square(), direction);
+                if let Some(own) = self.actor_mut(number) {
+                    landing.inspect(|square| own.walk_to(square.centre()));
+                    own.facing = direction.facing();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn free_landing(&self, actor: ActorId, from: Square, direction: Direction) -> Option<Square> {
+        self.landing(from, direction).filter(|&square| self.blocker(square, actor).is_none())
+    }
+
     fn step(&mut self, direction: Direction) {
         let Some(&leader) = self.actor(LEADER) else { return };
         let from = leader.position.square();
-        let landing =
-            self.landing(from, direction).filter(|&square| self.blocker(square, LEADER).is_none());
+        let landing = self.free_landing(LEADER, from, direction);
         let field = &mut self.state.field;
         let has_turned = leader.facing != direction.facing();
         field.pushed = if landing.is_some() {

@@ -91,9 +91,12 @@ impl Stage {
                 }
             }
         } else if actor < self.game.rules.limits.actors.unwrap_or(MOST_ACTORS) {
+            let previous = actor.checked_sub(1).filter(|_| row.shares_graphics);
+            let drawn_as =
+                previous.and_then(|number| Some(self.actor(number)?.drawn_as.unwrap_or(number)));
             let actors = &mut self.state.field.actors;
             actors.resize(actors.len().max(actor as usize + 1), None);
-            actors[actor as usize] = Some(Actor::new(row));
+            actors[actor as usize] = Some(Actor { drawn_as, ..Actor::new(row) });
             self.tell(Happening::Appear {
                 actor,
                 x: row.position.x.whole(),

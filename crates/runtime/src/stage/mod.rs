@@ -14,7 +14,8 @@ use std::sync::Arc;
 use crate::job::{Awaited, Job};
 use crate::state::draw;
 use crate::{
-    Cell, Definition, Field, FunctionId, Happening, Kind, Map, Result, Square, State, Story, Task,
+    Cell, Definition, Field, FunctionId, Happening, Input, Kind, Map, Result, Square, State, Story,
+    Task,
 };
 
 /// How many steps a game's scripts may take in one frame.
@@ -33,6 +34,8 @@ pub struct Stage {
     /// What the running function has asked for, in order.
     pub(crate) queued: Vec<Job>,
     pub(crate) steps_left: i64,
+    /// This frame's input, if it is for a routine.
+    pub(crate) steering: Input,
 }
 
 impl Stage {
@@ -45,6 +48,7 @@ impl Stage {
             happenings: Vec::new(),
             queued: Vec::new(),
             steps_left: STEP_BUDGET,
+            steering: Input::Idle,
         }
     }
 

@@ -130,6 +130,7 @@ impl Dialog {
                     });
                 list("stock.Shop", offers.collect())
             }
+            Prompt::Minigame => list("stock.Close", Vec::new()),
             Prompt::Over(ending) => {
                 Self::saying(text("stock.TheEnd"), title(Kind::Ending, (*ending)?), Vec::new())
             }

@@ -190,7 +190,7 @@ impl Pilot {
         }
         match prompt {
             _ if self.lines.is_empty() => Ok(None),
-            Prompt::Shop(_) | Prompt::Menu => Ok(Some(Input::Close)),
+            Prompt::Shop(_) | Prompt::Menu | Prompt::Minigame => Ok(Some(Input::Close)),
             Prompt::Battle(_) => Err("a battle is on, and waits for `win` or `lose`".into()),
             _ => Err("a question waits for `yes` or `no`".into()),
         }
