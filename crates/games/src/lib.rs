@@ -29,8 +29,11 @@ mod game;
 pub mod hcge;
 mod profile;
 pub mod project;
+mod services;
 mod situation;
+mod sources;
 mod sphinx;
+mod told;
 mod westwood;
 
 pub use detect::Choice;
@@ -40,3 +43,4 @@ pub use game::{Game, Options, codes};
 pub use profile::{MixProfile, Profile};
 pub use situation::Situation;
 pub use sphinx::{FixedRule, Hashcodes};
+pub use told::Told;

@@ -51,6 +51,9 @@ pub struct Profile {
     pub plans: BTreeMap<String, Plan>,
     /// The scene engine's limits and quirks, if the game runs on it.
     pub engine: Option<callsheet_runtime::Rules>,
+    /// What the game offers to event scripts.
+    #[serde(default, deserialize_with = "crate::services::read")]
+    pub services: Vec<callsheet_runtime::Service>,
     pub(crate) westwood: Option<westwood::Tables>,
     pub(crate) sphinx: Option<sphinx::Settings>,
     pub(crate) hcge: Option<hcge::Settings>,

@@ -10,4 +10,6 @@
 //! # Ok::<(), callsheet_runtime::Fault>(())
 //! ```
 
+pub mod crystal;
 pub mod golden_sun;
+mod x86;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Rules, SceneId, Symbols};
+use crate::{LevelId, Rules, SceneId, Symbols};
 
 /// A game, less its scenes' code and maps.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Definition {
     pub rules: Rules,
     /// The scene table.
     pub scenes: BTreeMap<SceneId, SceneRow>,
+    /// The levels that each scene loads, in the order in which they run.
+    pub levels: BTreeMap<SceneId, Vec<LevelId>>,
     /// Where a new game starts.
     pub start: Place,
     /// The variables that all scenes share.
@@ -74,6 +76,10 @@ pub struct Variable {
 }
 
 impl Variable {
+    /// Any number, with no name. It fills an index that only others' modules use.
+    pub const UNNAMED: Self =
+        Self { name: String::new(), least: i32::MIN, most: i32::MAX, initial: 0, saved: false };
+
     /// The value, if it is in range.
     pub fn admit(&self, value: i32) -> crate::Result<i32> {
         if (self.least..=self.most).contains(&value) {

@@ -1,8 +1,10 @@
 //! What the engine tells its host.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{ActorId, Battle, Doorway, Facing, FlagId, ItemId, Offer, SceneId};
+use crate::{ActorId, Battle, Doorway, Facing, FlagId, ItemId, LevelId, Offer, SceneId, Value};
 
 /// Something that happened. Positions are in pixels.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +50,25 @@ pub enum Happening {
     Variable { index: u32, value: i32 },
     /// A variable of the scene's own changes.
     SceneVariable { index: u32, value: i32 },
+    /// A variable of a level's own changes.
+    LevelVariable { level: LevelId, index: u32, value: i32 },
+    /// A level is loaded.
+    Load { level: LevelId },
+    /// A level is unloaded.
+    Unload { level: LevelId },
+    /// A level calls a service of the host's.
+    #[serde(skip_deserializing)]
+    Service {
+        level: LevelId,
+        slot: u32,
+        name: Arc<str>,
+        arguments: Vec<Value>,
+        result: Option<Value>,
+    },
+    /// That service shows debug text.
+    Text { level: LevelId, text: String },
+    /// While tracing: a block's conditions hold, or it is waiting at a line.
+    Block { level: LevelId, name: String, line: u32 },
     /// The party gains or loses an item.
     Item { item: ItemId, change: i32 },
     /// The party gains or loses coins.

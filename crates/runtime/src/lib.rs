@@ -3,6 +3,7 @@
 //! A scene's code is a [`SceneModule`], which answers six questions and runs functions on the
 //! [`Stage`]. An [`Engine`] keeps one scene resident, and takes one [`Input`] a frame. All that
 //! changes is in its [`State`], so a copy of that is a snapshot, in the middle of a cutscene too.
+//! Beside the scene, any number of levels may be loaded, each an [`EventModule`] that runs every frame.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -48,6 +49,7 @@ mod geometry;
 mod happening;
 mod input;
 mod job;
+mod levels;
 mod map;
 mod module;
 mod route;
@@ -64,18 +66,22 @@ mod tasks;
 
 pub use actor::{Actor, Behaviour, Presence, Turning};
 pub use definition::{Ability, Definition, Effect, Place, SceneRow, Variable};
-pub use engine::{Engine, Preset};
+pub use engine::{Engine, Preset, Watched};
 pub use event::{Aim, Doorway, Event, Find, Phase, Response, Trigger};
 pub use geometry::{Area, CELL, Direction, Facing, Fixed, Position, Square};
 pub use happening::{Argument, Happening, Shown, Stock};
 pub use input::{Battle, Input, Offer, Prompt};
+pub use levels::{
+    EXPORTS, EventDebug, EventModule, Form, Host, Latch, Level, Root, Service, Sort, Unanswered,
+    Unit, Value, format_takes, layout,
+};
 pub use map::{Cell, Ground, Look, Map, Spot, Tile};
 pub use module::{Call, Fault, Flow, Line, Resident, Result, SceneModule, Scenes};
 pub use routine::{Attribute, Move};
 pub use rules::{Rules, Switch};
 pub use save::Save;
 pub use snapshot::Restored;
-pub use stage::{STEP_BUDGET, Stage};
+pub use stage::{STEP_BUDGET, Stage, out_of_steps};
 pub use state::{Camera, Fade, Field, Leaving, Requests, State, Story};
 pub use symbols::{Kind, Scope, Symbol, Symbols};
 pub use tables::{Condition, Entrance, Exit, Placement, Region};
@@ -89,6 +95,8 @@ pub type FlagId = u32;
 pub type FunctionId = u32;
 /// An item's number.
 pub type ItemId = u32;
+/// A level. Levels and scenes' modules have one run of numbers.
+pub type LevelId = u32;
 /// A row of the scene table.
 pub type SceneId = u32;
 

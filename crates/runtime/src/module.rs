@@ -5,7 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Entrance, Event, Exit, FunctionId, Map, Move, Placement, Region, SceneId, Stage};
+use crate::{
+    Entrance, Event, EventModule, Exit, FunctionId, Level, LevelId, Map, Move, Placement, Region,
+    SceneId, Stage,
+};
 
 /// A result whose error stops the game.
 pub type Result<T, E = Fault> = std::result::Result<T, E>;
@@ -101,6 +104,8 @@ pub enum Flow {
 pub struct Resident {
     /// Its code.
     pub module: Arc<dyn SceneModule>,
+    /// Its own event blocks, which are loaded and lost with it.
+    pub events: Option<Arc<dyn EventModule>>,
     /// Its map.
     pub map: Arc<Map>,
     /// A number that changes whenever either does, so that a stale snapshot is noticed.
@@ -110,14 +115,19 @@ pub struct Resident {
 impl Resident {
     /// A scene with no fingerprint of its own. [`Definition::fingerprint`](crate::Definition::fingerprint) then stands for it.
     pub fn new(module: impl SceneModule + 'static, map: Map) -> Self {
-        Self { module: Arc::new(module), map: Arc::new(map), fingerprint: 0 }
+        Self { module: Arc::new(module), events: None, map: Arc::new(map), fingerprint: 0 }
     }
 }
 
-/// Where the engine gets each scene as the party enters it.
+/// Where the engine gets each scene as the party enters it, and each level.
 pub trait Scenes: Send + Sync {
     /// Loads a scene. The one before is no longer needed.
     fn load(&self, scene: SceneId) -> Result<Resident>;
+
+    /// Loads a level.
+    fn level(&self, level: LevelId) -> Result<Level> {
+        Err(format!("there is no level {level}").into())
+    }
 }
 
 impl<F: Fn(SceneId) -> Result<Resident> + Send + Sync> Scenes for F {

@@ -237,6 +237,7 @@ impl Engine {
         let lost = renamed.into_iter().chain(reader.lost).collect();
         let Progress { story, kept } = progress.clone();
         let agenda = vec![Job::Enter { place: story.place, kept, presets: Vec::new() }];
+        self.stage.levels.clear();
         self.stage.state = State {
             frame: self.stage.frame(),
             story,

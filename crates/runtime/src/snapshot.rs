@@ -47,7 +47,8 @@ impl Engine {
     pub fn restore(&mut self, file: &[u8]) -> Result<Restored, Unusable> {
         let snapshot: Snapshot =
             serde_json::from_slice(SEAL.open(file.trim_ascii_end())?).map_err(Unusable::damaged)?;
-        let fresh = Self::new(Arc::clone(&self.stage.game), Arc::clone(&self.scenes));
+        let mut fresh = Self::new(Arc::clone(&self.stage.game), Arc::clone(&self.scenes));
+        fresh.stage.set_tracing(self.stage.is_tracing());
         // Another release of the engine may have another state, which is as good as other code.
         let (game, state) =
             (self.stage.game(), serde_json::from_value::<State>(snapshot.state).ok());

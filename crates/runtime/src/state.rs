@@ -9,7 +9,7 @@ use crate::job::Job;
 use crate::tasks::Tasks;
 use crate::{
     Actor, ActorId, Aim, Area, Argument, Battle, Cell, Definition, Direction, Event, Facing, Fixed,
-    FlagId, ItemId, Offer, Place, Position, SceneId, Shown, Square,
+    FlagId, ItemId, Offer, Place, Position, SceneId, Shown, Square, Unit,
 };
 
 /// The whole state of a game, cheap to copy.
@@ -21,6 +21,8 @@ pub struct State {
     pub story: Story,
     /// What is lost on leaving.
     pub field: Field,
+    /// The levels that are loaded.
+    pub(crate) units: Vec<Unit>,
     /// What the engine is in the middle of. The last is done first.
     pub(crate) agenda: Vec<Job>,
     /// How things stood when the player last had control.
@@ -253,11 +255,15 @@ pub(crate) struct Progress {
 
 /// A set of flags.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Bits(Vec<u32>);
+pub(crate) struct Bits(Vec<i32>);
 
 impl Bits {
     /// No game has more flags, so a wild number cannot take the memory.
     pub(crate) const MOST: FlagId = 1 << 24;
+
+    pub(crate) fn words(&self) -> &[i32] {
+        &self.0
+    }
 
     pub(crate) fn get(&self, flag: FlagId) -> bool {
         self.0.get(flag as usize / 32).is_some_and(|word| word >> (flag % 32) & 1 == 1)

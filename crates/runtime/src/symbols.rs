@@ -37,6 +37,9 @@ pub enum Kind {
     Routine,
     Procedure,
     Constant,
+    Level,
+    Trigger,
+    Event,
 }
 
 impl Kind {
@@ -57,7 +60,7 @@ pub enum Scope {
     Game,
     /// In one group's scenes.
     Group(u32),
-    /// In the scenes of one module.
+    /// In the scenes of one module, or in one level.
     Module(u32),
 }
 
@@ -106,6 +109,11 @@ impl Definition {
 
     /// A number's name, as a scene knows it.
     pub fn name(&self, kind: Kind, number: u32, scene: SceneId) -> Option<&str> {
+        self.scopes(scene).find_map(|scope| self.name_in(kind, number, scope))
+    }
+
+    /// A number's name in just one scope.
+    pub fn name_in(&self, kind: Kind, number: u32, scope: Scope) -> Option<&str> {
         let all = &self.symbols.all;
         let index = self.symbols.by_number.get_or_init(|| {
             all.iter()
@@ -114,9 +122,7 @@ impl Definition {
                 .map(|(at, own)| ((own.kind, own.scope, own.number), at))
                 .collect()
         });
-        self.scopes(scene)
-            .find_map(|scope| index.get(&(kind, scope, number)))
-            .map(|&at| all[at].name.as_str())
+        index.get(&(kind, scope, number)).map(|&at| all[at].name.as_str())
     }
 
     /// The name, or else the number, which [`Self::number`] reads back.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use callsheet_runtime::Kind;
+use callsheet_runtime::{Kind, Sort};
 use serde::{Deserialize, Serialize};
 
 /// What kind of value something is. At run time every one is an `i32`.
@@ -18,6 +18,24 @@ pub enum Type {
     Place,
     /// The number of a declared thing. A spot below 0 is a point: its `x` is in bits 15 to 29, and its `z` below them.
     Named(Kind),
+    /// Something of a host's, or `null`.
+    Handle,
+    /// The bits of an `f32`, for a service.
+    Float,
+    /// A string, for a service.
+    Text,
+}
+
+impl From<Sort> for Type {
+    fn from(sort: Sort) -> Self {
+        match sort {
+            Sort::Number => Self::Number,
+            Sort::Condition => Self::Condition,
+            Sort::Handle => Self::Handle,
+            Sort::Float => Self::Float,
+            Sort::Text => Self::Text,
+        }
+    }
 }
 
 impl fmt::Display for Type {

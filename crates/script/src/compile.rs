@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use callsheet_findings::{Finding, sort_worst_first};
-use callsheet_runtime::{Area, Map, Rules};
+use callsheet_runtime::{Area, Map, Rules, Service};
 
 use crate::diagnostics::Diagnostics;
 use crate::ir::Program;
@@ -28,6 +28,10 @@ pub struct Surroundings {
     pub drawings: BTreeMap<String, Result<Drawing, String>>,
     /// The tables of numbers, each with its name and length.
     pub tables: Vec<(String, usize)>,
+    /// What the host offers to event blocks.
+    pub services: Vec<Service>,
+    /// Whether the source is levels for another engine, which has no scenes and runs them as native modules.
+    pub is_native: bool,
 }
 
 /// A map as its author drew it.
@@ -89,6 +93,9 @@ impl Parsed {
         checks::effects::check(&program, &duties, &mut diagnostics);
         // With a name unresolved, the rest would only report what follows from that.
         if diagnostics.errors == 0 {
+            if surroundings.is_native {
+                checks::native::check(&program, &duties, &mut diagnostics);
+            }
             checks::flags::check(&program, &duties, &mut diagnostics);
             checks::battles::check(&program, &mut diagnostics);
             checks::hidden_rows::check(&program, &mut diagnostics);

@@ -43,8 +43,9 @@ pub(crate) static NOT_ALLOWED: Code = Code {
     summary: "Something is well formed, but cannot stand where it is.",
     explanation: "\
 A procedure may not call itself, directly or not. A guard may only ask, not change or wait. A task, a
-hook and what a routine calls may not wait. Rows belong to a scene. These rules keep a game's state
-finite, and its logic readable as data.",
+hook and what a routine calls may not wait, and an event block only with `wait`. Rows belong to a
+scene, and services to event blocks. These rules keep a game's state finite,
+and its logic readable as data.",
 };
 
 pub(crate) static MISSING_ENTRANCE: Code = Code {
@@ -65,8 +66,17 @@ carry something to another scene of the same group, use a `group flag`; to carry
 `story flag`.",
 };
 
+pub(crate) static GUESSED_SERVICE: Code = Code {
+    name: "guessed-service",
+    summary: "A script calls a service whose slot is only inferred.",
+    explanation: "\
+Tomb Raider: Anniversary's table is known at some slots. Between them it is taken to follow Legend's, and
+its parameters may differ. If you know the slot to be right, give the service `guessed = false` under
+`[services]` in your profile.",
+};
+
 /// Every kind of finding about source and catalogs.
-pub static CODES: [&Code; 14] = [
+pub static CODES: [&Code; 16] = [
     &SYNTAX,
     &UNKNOWN_NAME,
     &DUPLICATE_NAME,
@@ -79,6 +89,8 @@ pub static CODES: [&Code; 14] = [
     &checks::battles::BEFORE_THE_BATTLE,
     &checks::limits::TOO_MANY_ACTORS,
     &checks::limits::MODULE_TOO_LARGE,
+    &checks::native::NOT_NATIVE,
+    &GUESSED_SERVICE,
     &catalog::MISSING_MESSAGE,
     &catalog::BAD_MESSAGE,
 ];

@@ -25,7 +25,7 @@ pub struct Header {
 }
 
 /// The engine's own lines, and a host's: each one's key in the catalogs, and its text in the source.
-pub(crate) const STOCK_LINES: [(Option<Stock>, &str, &str); 27] = [
+pub(crate) const STOCK_LINES: [(Option<Stock>, &str, &str); 28] = [
     (Some(Stock::Empty(0)), "stock.NothingThere", "There is nothing there."),
     (Some(Stock::Sealed), "stock.Sealed", "It will not open."),
     (Some(Stock::GotItem), "stock.GotItem", "You got {color:yellow}{item}{reset}."),
@@ -52,6 +52,11 @@ pub(crate) const STOCK_LINES: [(Option<Stock>, &str, &str); 27] = [
     (None, "stock.Battle", "Battle"),
     (None, "stock.Fight", "Fight, and win"),
     (None, "stock.Yield", "Yield"),
+    (
+        None,
+        "stock.Defeat",
+        "You were beaten, and come round somewhere safe. To try again, press r.",
+    ),
     (None, "stock.TheEnd", "The End"),
 ];
 

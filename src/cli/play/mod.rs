@@ -3,6 +3,7 @@
 mod headless;
 mod storage;
 mod terminal;
+mod watch;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use anyhow::{Context as _, Result, ensure};
 use callsheet::archive::Blob;
 use callsheet::archive::disk::Replacement;
 use callsheet::games::project::{self, Pilot, Play, Start};
+use callsheet::runtime::{Engine, Kind};
 use callsheet::{Game, Options, Situation};
 
 use super::output::{CAUTION, tell};
@@ -59,6 +61,8 @@ pub(super) struct Args {
     /// Overwrite those files if they exist
     #[arg(long)]
     force: bool,
+    #[command(flatten)]
+    watch: watch::Watch,
 }
 
 impl Args {
@@ -77,6 +81,7 @@ impl Args {
         let pilot = self.pilot(context)?;
         let start = self.start(pilot.start());
         let mut play = project.play(&start)?;
+        self.watch.require_among(&variable_names(play.engine()))?;
         let notes = self.take_up(&mut play)?;
 
         // A file that may not be written is refused before the play, not after it.
@@ -96,7 +101,15 @@ impl Args {
             for note in notes {
                 tell(CAUTION, "warning", note);
             }
-            headless::run(&mut play, pilot, self.frames, context.json)
+            if self.watch.trace {
+                play.trace();
+            }
+            headless::run(
+                &mut headless::Piloted { play: &mut play, pilot, has_inputs: true },
+                self.frames,
+                &self.watch,
+                context.json,
+            )
         } else {
             let is_plain_start =
                 start == Start::default() && self.load.is_none() && self.resume.is_none();
@@ -105,7 +118,7 @@ impl Args {
                 self.save.clone().or(self.load.clone()),
                 is_plain_start,
             )?;
-            terminal::run(&mut play, project.title(), slots, &notes)
+            terminal::run(&mut play, project.title(), &self.watch, slots, &notes)
         };
 
         // A recording of a play that went wrong is the most useful kind.
@@ -178,4 +191,12 @@ impl Args {
             _ => Ok(Vec::new()),
         }
     }
+}
+
+fn variable_names(engine: &Engine) -> Vec<&str> {
+    let symbols = engine.stage().game().symbols.iter();
+    symbols
+        .filter(|own| matches!(own.kind, Kind::Variable | Kind::SceneVariable))
+        .map(|own| own.name.as_str())
+        .collect()
 }

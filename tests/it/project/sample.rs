@@ -113,7 +113,7 @@ fn it_boots_by_its_plans_and_keeps_one_scene_in_memory() {
         .filter(|step| step["status"] == "done")
         .map(|step| format!("{} {}", text(&step["action"]), text(&step["file"])))
         .collect();
-    let expected = "load game.bin, load fr.po, load en.po, load tables.def, load prices.txt, load peal.txt, load grotto.code, load grotto.map, \
+    let expected = "load game.bin, load fr.po, load en.po, load tables.def, load prices.txt, load peal.txt, load grotto.code, load grotto.map, load tides.code, \
         unload grotto.code, unload grotto.map, load grotto.code, load deep.map";
     assert_eq!(steps.join(", "), expected);
 }

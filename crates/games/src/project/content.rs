@@ -11,7 +11,7 @@ use callsheet_formats::text::{UTF_8, WINDOWS_1252};
 use callsheet_load::{Action, Loader, Plan, Request};
 use callsheet_mount::Variables;
 use callsheet_runtime::sealed::{Unusable, fingerprint};
-use callsheet_runtime::{Definition, Kind, Map, Resident, SceneId, Scenes};
+use callsheet_runtime::{Definition, Kind, Level, LevelId, Map, Resident, SceneId, Scenes, Scope};
 use callsheet_script::catalog::Catalog;
 use callsheet_script::{Bytecode, Header, Stored};
 
@@ -27,8 +27,8 @@ pub(super) struct Content {
     pub(super) game: Arc<Definition>,
     pub(super) words: Arc<Words>,
     stems: Stems,
-    /// The variables of the scene that is resident.
-    resident: Mutex<Option<Variables>>,
+    /// The scene that is resident, and its variables.
+    resident: Mutex<Option<(SceneId, Variables)>>,
 }
 
 #[derive(Debug)]
@@ -158,28 +158,62 @@ impl Content {
             .ok_or_else(|| Error::new(Place::file(&phase), ErrorKind::NotFound))?;
         let variables = reader.variables.clone().with("module", module).with("scene", stem);
         let mut resident = self.resident.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(last) = resident.replace(variables.clone()) {
-            reader.run("leave", &phase, &last);
+        let last = resident.replace((scene, variables.clone()));
+        let levels_of = |scene| self.game.levels.get(&scene).map_or(&[][..], Vec::as_slice);
+        let (before, after) =
+            (last.as_ref().map_or(&[][..], |(last, _)| levels_of(*last)), levels_of(scene));
+        let change_levels = |plan, levels: &[LevelId], kept: &[LevelId]| {
+            for stem in levels
+                .iter()
+                .filter(|level| !kept.contains(level))
+                .filter_map(|&level| self.stems.modules.get(level as usize))
+            {
+                reader.run(plan, &phase, &reader.variables.clone().with("module", stem));
+            }
+        };
+        if let Some((_, last)) = &last {
+            reader.run("leave", &phase, last);
         }
+        change_levels("unload-level", before, after);
         reader.run("enter", &phase, &variables);
+        change_levels("load-level", after, before);
 
-        let file = format!("{module}.code");
         let ((code, of_code), (map, of_map)) =
-            (reader.stored::<Bytecode>(&file)?, reader.stored::<Map>(&format!("{stem}.map"))?);
+            (self.code(module)?, reader.stored::<Map>(&format!("{stem}.map"))?);
+        after.iter().try_for_each(|&level| self.level_code(level).map(drop))?;
+        Ok(Resident { fingerprint: of_code ^ of_map.rotate_left(16), ..code.resident(map) })
+    }
+
+    fn level_code(&self, level: LevelId) -> Result<(Bytecode, u32)> {
+        let stem = self
+            .game
+            .name_in(Kind::Level, level, Scope::Game)
+            .and(self.stems.modules.get(level as usize));
+        self.code(stem.ok_or_else(|| {
+            Error::new(Place::file(format!("level {level}")), ErrorKind::NotFound)
+        })?)
+    }
+
+    fn code(&self, stem: &str) -> Result<(Bytecode, u32)> {
+        let file = format!("{stem}.code");
+        let (code, fingerprint) = self.reader.stored::<Bytecode>(&file)?;
         if code.game != self.game.fingerprint {
-            return Err(reader.unusable(
-                &file,
-                &Unusable::Misfit(
-                    "it was built from other source than game.bin; build the game again".into(),
-                ),
-            ));
+            let cause = Unusable::Misfit(
+                "it was built from other source than game.bin; build the game again".into(),
+            );
+            return Err(self.reader.unusable(&file, &cause));
         }
-        Ok(Resident { fingerprint: of_code ^ of_map.rotate_left(16), ..Resident::new(code, map) })
+        Ok((code, fingerprint))
     }
 }
 
 impl Scenes for Content {
     fn load(&self, scene: SceneId) -> callsheet_runtime::Result<Resident> {
         self.enter(scene).map_err(|error| error.to_string().into())
+    }
+
+    fn level(&self, level: LevelId) -> callsheet_runtime::Result<Level> {
+        let (code, fingerprint) = self.level_code(level).map_err(|error| error.to_string())?;
+        Ok(Level { fingerprint, ..Level::new(code) })
     }
 }

@@ -7,7 +7,7 @@ use bytes::Bytes;
 use callsheet_archive::{Blob, Result, Source};
 use callsheet_load::{Located, Store};
 use callsheet_mount::{Holder, ReadMode, Stack};
-use callsheet_runtime::{Kind, SceneId};
+use callsheet_runtime::{Kind, SceneId, Scope};
 use callsheet_script::Header;
 use foldhash::HashSet;
 
@@ -63,7 +63,7 @@ impl Store for Files {
     }
 }
 
-/// What the files of each scene, and of each module after its first scene, are called.
+/// What the files of each scene, and of each module after its first scene or its level, are called.
 #[derive(Debug)]
 pub(super) struct Stems {
     pub(super) scenes: BTreeMap<SceneId, String>,
@@ -82,11 +82,16 @@ impl Stems {
             )
         };
         let scenes: BTreeMap<_, _> = game.scenes.keys().map(stem).collect();
-        let first = |name: &String| scenes.get(&game.number(Kind::Scene, name, 0)?).cloned();
-        Self {
-            modules: header.modules.iter().map(|name| first(name).unwrap_or_default()).collect(),
-            scenes,
-        }
+        let module = |(number, name): (u32, &String)| {
+            let level = game.name_in(Kind::Level, number, Scope::Game).map(str::to_lowercase);
+            let first = || scenes.get(&game.number(Kind::Scene, name, 0)?).cloned();
+            match level {
+                Some(name) if name.is_ascii() && seen.insert(name.clone()) => name,
+                Some(_) => format!("level-{number}"),
+                None => first().unwrap_or_default(),
+            }
+        };
+        Self { modules: (0..).zip(&header.modules).map(module).collect(), scenes }
     }
 }
 

@@ -15,7 +15,7 @@ mod words;
 
 pub use build::Built;
 pub(crate) use mods::UNFIT_MOD;
-pub use play::{Mark, Pilot, Play, Start, Told};
+pub use play::{Mark, Pilot, Play, Start};
 pub use running::{Project, around};
 pub use sample::create;
 pub use words::Words;

@@ -67,13 +67,10 @@ impl Project {
     /// `None` for a built game. Source is compiled once, when an answer first needs it.
     pub(super) fn compilation(&self) -> Option<&Compilation> {
         self.root.find(SOURCE_FOLDER.as_ref())?;
-        Some(self.compilation.get_or_init(|| {
-            Compilation::of(
-                &self.root,
-                &self.profile.engine.clone().unwrap_or_default(),
-                &self.own_language(),
-            )
-        }))
+        Some(
+            self.compilation
+                .get_or_init(|| Compilation::of(&self.root, &self.profile, &self.own_language())),
+        )
     }
 
     /// Refuses source that has errors.

@@ -6,8 +6,7 @@ use bytes::Bytes;
 use callsheet_archive::{Error, ErrorKind, Result, Source};
 use callsheet_findings::{Finding, Severity, sort_worst_first};
 use callsheet_formats::text::{BadLine, UTF_8};
-use callsheet_mount::{Folder, LooseFile};
-use callsheet_runtime::Rules;
+use callsheet_mount::Folder;
 use callsheet_script::catalog::Catalog;
 use callsheet_script::ir::Program;
 use callsheet_script::{Bytecode, Stored, Surroundings};
@@ -15,11 +14,10 @@ use rayon::prelude::*;
 
 use super::files::{DEF, HEADER, Output, Outputs, Stems, table_names};
 use super::{SOURCE_FOLDER, TABLE_DEF, TEXT_FOLDER, tiled};
+use crate::Profile;
 use crate::common_codes::malformed;
 use crate::hcge::{self, DefFile};
-
-/// How many folders deep source files are looked for.
-const SOURCE_DEPTH: usize = 8;
+use crate::sources::{self, files_ending};
 
 /// A project, compiled as far as its errors allow.
 #[derive(Debug, Default)]
@@ -31,42 +29,29 @@ pub(super) struct Compilation {
     pub(super) findings: Vec<Finding>,
 }
 
-fn files_ending(folder: &Folder, extension: &str) -> Result<Vec<LooseFile>> {
-    let mut files = folder.files()?;
-    files.retain(|file| {
-        !file.source.name().starts_with('.')
-            && file.path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-    });
-    Ok(files)
-}
-
 pub(super) fn read_catalog(source: &Source, text: &str) -> Result<Catalog> {
     Catalog::parse(text).map_err(|bad| Error::bad_line(source, BadLine::new(bad.line, bad.cause)))
 }
 
-fn read_source(file: &LooseFile) -> Result<callsheet_script::Source> {
-    let text = file.open()?.to_text(UTF_8)?;
-    let source = callsheet_script::Source::new(file.source.as_str(), &text);
-    match source.text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
-        Some(index) => Err(Error::bad_line(
-            &file.source,
-            BadLine::new(index + 1, "this is not UTF-8; save the file as UTF-8"),
-        )),
-        None => Ok(source),
-    }
-}
-
 impl Compilation {
-    pub(super) fn of(root: &Folder, rules: &Rules, language: &str) -> Self {
-        let mut compilation = Self::default();
-        let sources = compilation.sources(root);
+    pub(super) fn of(root: &Folder, profile: &Profile, language: &str) -> Self {
+        let (sources, findings) = sources::below(root, SOURCE_FOLDER);
+        let mut compilation = Self { findings, ..Self::default() };
         let is_readable = compilation.findings.is_empty();
         let tables = compilation.read_tables(root);
         compilation.read_catalogs(root, language);
         if is_readable {
             let parsed = callsheet_script::parse(sources);
             let drawings = tiled::read_all(root, parsed.maps().collect::<BTreeSet<_>>());
-            let compiled = parsed.compile(&Surroundings { rules: rules.clone(), drawings, tables });
+            let (rules, services) =
+                (profile.engine.clone().unwrap_or_default(), profile.services.clone());
+            let compiled = parsed.compile(&Surroundings {
+                rules,
+                drawings,
+                tables,
+                services,
+                is_native: false,
+            });
             compilation.findings.extend(compiled.findings);
             compilation.program = compiled.program;
         }
@@ -83,23 +68,6 @@ impl Compilation {
 
     fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|error| self.findings.push(malformed(&error))).ok()
-    }
-
-    fn sources(&mut self, root: &Folder) -> Vec<callsheet_script::Source> {
-        let folders =
-            root.find(SOURCE_FOLDER.as_ref()).into_iter().flat_map(|own| own.tree(SOURCE_DEPTH));
-        let files: Vec<LooseFile> = folders
-            .filter_map(|folder| self.keep(files_ending(&folder, "scene")))
-            .flatten()
-            .collect();
-        if files.is_empty() {
-            self.findings.push(malformed(&Error::at(
-                SOURCE_FOLDER.as_ref(),
-                ErrorKind::Unsupported("it has no .scene file"),
-            )));
-        }
-        let read: Vec<_> = files.par_iter().map(read_source).collect();
-        read.into_iter().filter_map(|source| self.keep(source)).collect()
     }
 
     /// Returns each table's name and length.

@@ -21,12 +21,14 @@ impl Engine {
         let row = row.ok_or_else(|| format!("there is no scene {}", place.scene))?;
         self.make_resident(place.scene)?;
 
-        let (stage, module) = (&mut self.stage, &self.resident.module);
+        let stage = &mut self.stage;
+        let last =
+            stage.field().scene.and_then(|scene| Some(stage.game.scenes.get(&scene)?.module));
         stage.steps_left -= STEPS_AN_ENTRANCE;
         stage.state.story.place = place;
         stage.state.field = Field {
             scene: Some(place.scene),
-            memory: module.memory(),
+            memory: self.resident.module.memory(),
             fade: Fade { frames: Fade::USUAL_FRAMES, ..Fade::default() },
             placement_tables: 1,
             whim: stage.field().whim,
@@ -36,6 +38,9 @@ impl Engine {
 
         let returning = stage.switch(Switch::Returning);
         stage.tell(Happening::Enter { scene: place.scene, entrance: place.entrance, returning });
+        self.load_levels_of(place.scene, last)?;
+
+        let (stage, module) = (&mut self.stage, &self.resident.module);
         presets.iter().try_for_each(|&preset| stage.apply(preset))?;
         // A script's choice of music outlasts a battle.
         if let Some(music) = stage

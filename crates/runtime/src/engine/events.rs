@@ -86,18 +86,29 @@ impl Engine {
         self.respond(&event, [code.into(), 0, 0])
     }
 
-    /// The button: the nearest actor, or else the cell ahead, or else the menu.
-    pub(super) fn press(&mut self) -> Result<()> {
+    /// What the button would act on now: an actor, or a cell to search.
+    pub fn within_reach(&self) -> Option<Aim> {
+        // Guards only ask, but running one takes a stage to change.
+        self.clone().target_of_press().ok()?
+    }
+
+    fn target_of_press(&mut self) -> Result<Option<Aim>> {
         if let Some(actor) = self.stage.nearest_actor()
             && self.talk_row(actor)?.is_some()
         {
-            self.stage.state.field.requests.talk = Some(actor);
-        } else if let Some(cell) = self.stage.cell_ahead()
-            && self.search_row(cell.code)?.is_some()
-        {
-            self.stage.state.field.requests.search = Some(cell.code);
-        } else {
-            self.stage.state.field.requests.menu |= self.stage.game.rules.quirks.press_opens_menu;
+            return Ok(Some(Aim::Actor(actor)));
+        }
+        let Some(cell) = self.stage.cell_ahead() else { return Ok(None) };
+        Ok(self.search_row(cell.code)?.map(|_| Aim::Cell(cell.code)))
+    }
+
+    /// The button: the nearest actor, or else the cell ahead, or else the menu.
+    pub(super) fn press(&mut self) -> Result<()> {
+        let (target, requests) = (self.target_of_press()?, &mut self.stage.state.field.requests);
+        match target {
+            Some(Aim::Actor(actor)) => requests.talk = Some(actor),
+            Some(Aim::Cell(code)) => requests.search = Some(code),
+            _ => requests.menu |= self.stage.game.rules.quirks.press_opens_menu,
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ mod abilities;
 mod agenda;
 mod entering;
 mod events;
+mod levels;
 mod motion;
 mod player;
 mod search;
@@ -14,11 +15,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use levels::Watched;
+
 use crate::job::Job;
 use crate::state::Kept;
 use crate::{
-    ActorId, Call, Definition, FlagId, Flow, FunctionId, Happening, Input, ItemId, LEADER, Map,
-    Place, Prompt, Resident, Result, STEP_BUDGET, SceneId, SceneModule, Scenes, Stage, State,
+    ActorId, Call, Definition, FlagId, Flow, FunctionId, Happening, Host, Input, ItemId, LEADER,
+    Map, Place, Prompt, Resident, Result, STEP_BUDGET, SceneId, SceneModule, Scenes, Stage, State,
+    Unanswered,
 };
 
 /// A game being played. A clone is a whole copy of it, which shares only what never changes.
@@ -72,24 +76,34 @@ impl Engine {
         place: Place,
         presets: Vec<Preset>,
     ) -> Self {
-        let mut stage = Stage::new(game);
-        stage.state.story.place = place;
-        stage.state.agenda.push(Job::Enter { place, kept: Kept::default(), presets });
-        Self { stage, resident: Resident::new(Nowhere, Map::default()), scenes }
+        let mut engine = Self::without_scenes(game, scenes);
+        engine.stage.state.story.place = place;
+        engine.stage.state.agenda.push(Job::Enter { place, kept: Kept::default(), presets });
+        engine
+    }
+
+    /// A game that has no scenes, only the levels that its host [loads](Self::load_level).
+    pub fn without_scenes(game: Arc<Definition>, scenes: Arc<dyn Scenes>) -> Self {
+        Self { stage: Stage::new(game), resident: Resident::new(Nowhere, Map::default()), scenes }
     }
 
     /// Runs one frame, a sixtieth of a second. After a fault the game is over.
     pub fn step(&mut self, input: Input) -> Result<()> {
+        self.step_with(input, &mut Unanswered)
+    }
+
+    /// The same, with a host to answer the services that levels call.
+    pub fn step_with(&mut self, input: Input, host: &mut dyn Host) -> Result<()> {
         self.stage.happenings.clear();
         self.stage.state.frame += 1;
         self.stage.steps_left = STEP_BUDGET;
-        self.run_frame(input).inspect_err(|_| {
+        self.run_frame(input, host).inspect_err(|_| {
             self.stage.queued.clear();
             self.stage.state.agenda = vec![Job::Prompt(Prompt::Over(None))];
         })
     }
 
-    fn run_frame(&mut self, input: Input) -> Result<()> {
+    fn run_frame(&mut self, input: Input, host: &mut dyn Host) -> Result<()> {
         let was_idle = self.is_idle();
         self.accept(input);
         self.work()?;
@@ -99,6 +113,7 @@ impl Engine {
             Some(Prompt::Message | Prompt::Question) | None => {}
         }
         self.run_tasks(false)?;
+        self.run_levels(host)?;
         self.move_everyone()?;
         // The player has a frame between two touches that are raised on every frame, or could never step off.
         if self.is_idle() && (was_idle || !self.stage.game.rules.quirks.touch_every_frame) {
@@ -114,6 +129,11 @@ impl Engine {
     /// What happened in the last frame.
     pub fn happenings(&self) -> &[Happening] {
         &self.stage.happenings
+    }
+
+    /// The same, which is then forgotten. What a host does between frames is added after it.
+    pub fn take_happenings(&mut self) -> impl Iterator<Item = Happening> {
+        self.stage.happenings.drain(..)
     }
 
     /// What the engine is waiting to be told.
@@ -158,6 +178,7 @@ impl Engine {
         {
             self.make_resident(scene)?;
         }
+        self.stage.levels = self.code_of(&state.units, state.field.scene)?;
         self.stage.happenings.clear();
         self.stage.state = state;
         Ok(())

@@ -80,7 +80,18 @@ impl Stage {
         }
     }
 
+    /// Every flag, 32 to a word from the lowest bit. Those beyond the last word are clear.
+    pub fn flag_words(&self) -> &[i32] {
+        self.state.story.flags.words()
+    }
+
+    /// Every shared variable's value.
+    pub fn variables(&self) -> &[i32] {
+        &self.state.story.variables
+    }
+
     /// A shared variable's value.
+    #[inline]
     pub fn variable(&self, index: u32) -> Result<i32> {
         self.state
             .story

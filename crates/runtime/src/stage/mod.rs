@@ -6,6 +6,7 @@
 mod actors;
 mod cutscenes;
 mod flags;
+mod levels;
 mod party;
 mod travel;
 
@@ -14,8 +15,8 @@ use std::sync::Arc;
 use crate::job::{Awaited, Job};
 use crate::state::draw;
 use crate::{
-    Cell, Definition, Field, FunctionId, Happening, Input, Kind, Map, Result, Square, State, Story,
-    Task,
+    Cell, Definition, Field, FunctionId, Happening, Input, Kind, Level, LevelId, Map, Result,
+    Square, State, Story, Task,
 };
 
 /// How many steps a game's scripts may take in one frame.
@@ -29,6 +30,8 @@ const STEPS_A_HAPPENING: i64 = 100;
 pub struct Stage {
     pub(crate) game: Arc<Definition>,
     pub(crate) map: Arc<Map>,
+    /// The code of each of the state's units.
+    pub(crate) levels: Vec<(LevelId, Level)>,
     pub(crate) state: State,
     pub(crate) happenings: Vec<Happening>,
     /// What the running function has asked for, in order.
@@ -36,6 +39,7 @@ pub struct Stage {
     pub(crate) steps_left: i64,
     /// This frame's input, if it is for a routine.
     pub(crate) steering: Input,
+    is_tracing: bool,
 }
 
 impl Stage {
@@ -49,6 +53,8 @@ impl Stage {
             queued: Vec::new(),
             steps_left: STEP_BUDGET,
             steering: Input::Idle,
+            levels: Vec::new(),
+            is_tracing: false,
         }
     }
 
@@ -97,15 +103,16 @@ impl Stage {
     }
 
     /// Counts a script's steps against [`STEP_BUDGET`].
+    #[inline]
     pub fn spend(&mut self, steps: u32) -> Result<()> {
         self.steps_left -= i64::from(steps);
-        if self.steps_left < 0 {
-            return Err(format!(
-                "the script took {STEP_BUDGET} steps in one frame without waiting"
-            )
-            .into());
-        }
-        Ok(())
+        if self.steps_left < 0 { Err(out_of_steps()) } else { Ok(()) }
+    }
+
+    /// Whether this frame's steps and happenings have used it up.
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.steps_left < 0
     }
 
     /// Whether the running function has asked for something that it must wait for.
@@ -179,4 +186,10 @@ impl Stage {
     pub fn task_mut(&mut self, function: FunctionId) -> Option<&mut Task> {
         self.state.field.tasks.find(function)?.as_mut()
     }
+}
+
+/// The fault of a script that has spent [`STEP_BUDGET`].
+#[cold]
+pub fn out_of_steps() -> crate::Fault {
+    format!("the script took {STEP_BUDGET} steps in one frame without waiting").into()
 }

@@ -1,115 +1,83 @@
-//! Recursion, guards that change something, and waits where no frame can pass.
+//! Recursion, guards that change something, and waits and calls where they cannot be made.
 
+use callsheet_runtime::{FunctionId, Response};
+
+use crate::Span;
 use crate::diagnostics::{Diagnostics, NOT_ALLOWED};
-use crate::ir::{Expr, Program, Statement, StatementKind, Storage};
+use crate::effects::{Effects, effects_of_functions};
+use crate::ir::{Module, Program};
 use crate::lower::Duties;
 
-#[derive(Debug, Clone, Copy, Default)]
-struct Effects {
-    waits: bool,
-    writes: bool,
-}
-
-impl Effects {
-    fn add(&mut self, expr: &Expr, of_functions: &[Self]) {
-        expr.any(&mut |part| {
-            let (waits, writes) = match part {
-                Expr::Command(command, _) => {
-                    (command.signature().waits, !command.signature().writes.is_empty())
-                }
-                Expr::Call(function, _) => (
-                    of_functions[*function as usize].waits,
-                    of_functions[*function as usize].writes,
-                ),
-                _ => (false, false),
-            };
-            (self.waits, self.writes) = (self.waits || waits, self.writes || writes);
-            false
-        });
-    }
-}
-
 pub(crate) fn check(program: &Program, duties: &Duties, diagnostics: &mut Diagnostics) {
-    let effects = effects_of_functions(program, diagnostics);
-    for &(function, span) in
-        duties.each_frame.iter().filter(|(function, _)| effects[*function as usize].waits)
-    {
-        let message = format!(
-            "`{}` is run within one frame, so it may not wait",
-            program.functions[function as usize].title
-        );
-        diagnostics.error(
-            &NOT_ALLOWED,
-            span,
-            message,
-            "have it `raise` a signal, and wait in `on raised`",
-        );
-    }
-    for guard in
-        program.modules.iter().flat_map(|module| module.tables.guards()).chain(&duties.setup_guards)
-    {
-        let mut own = Effects::default();
-        for expr in guard.asked.iter().chain(&guard.live) {
-            own.add(expr, &effects);
-        }
-        if own.waits || own.writes {
-            diagnostics.error(
-                &NOT_ALLOWED,
-                guard.span,
-                "a guard may only ask, and this one changes something or waits",
-                "do that inside an event's block",
-            );
-        }
-    }
-}
-
-/// Works from the functions that call none up to their callers. Any that are left call each other.
-fn effects_of_functions(program: &Program, diagnostics: &mut Diagnostics) -> Vec<Effects> {
-    let functions = &program.functions;
-    let mut callers = vec![Vec::new(); functions.len()];
-    for (caller, function) in functions.iter().enumerate() {
-        for &called in &function.calls {
-            callers[called as usize].push(caller);
-        }
-    }
-    let mut unknown: Vec<usize> = functions.iter().map(|function| function.calls.len()).collect();
-    let mut ready: Vec<usize> =
-        (0..functions.len()).filter(|&function| unknown[function] == 0).collect();
-    let mut effects = vec![Effects::default(); functions.len()];
-    while let Some(function) = ready.pop() {
-        let mut own = Effects::default();
-        let mut visitor = |statement: &Statement, expr: &Expr| {
-            own.add(expr, &effects);
-            own.writes |= matches!(statement.kind, StatementKind::Assign(storage, _) if !matches!(storage, Storage::Local(_)));
-        };
-        for statement in &functions[function].body {
-            statement.visit(&mut visitor);
-        }
-        effects[function] = own;
-        for &caller in &callers[function] {
-            unknown[caller] -= 1;
-            ready.extend((unknown[caller] == 0).then_some(caller));
-        }
-    }
-
-    // Following calls among those that are left must come round to one that is in a circle.
-    let next = |&function: &usize| {
-        functions[function]
-            .calls
-            .iter()
-            .map(|&called| called as usize)
-            .find(|&called| unknown[called] > 0)
+    let (effects, circular) = effects_of_functions(program);
+    let function = |id: FunctionId| &program.functions[id as usize];
+    let mut refuse = |span: Span, message: String, fix: &str| {
+        diagnostics.error(&NOT_ALLOWED, span, message, fix);
     };
-    let first = unknown.iter().position(|&calls| calls > 0);
-    if let Some(function) =
-        std::iter::successors(first, next).nth(functions.len()).map(|function| &functions[function])
-    {
-        diagnostics.error(
-            &NOT_ALLOWED,
-            function.span,
-            format!("`{}` calls itself, directly or through others", function.title),
+    if let Some(own) = circular.map(function) {
+        refuse(
+            own.span,
+            format!("`{}` calls itself, directly or through others", own.title),
             "use `while` or `repeat`",
         );
     }
-    effects
+    for &(id, span) in duties.each_frame.iter().filter(|(id, _)| effects[*id as usize].waits) {
+        let message =
+            format!("`{}` is run within one frame, so it may not wait", function(id).title);
+        refuse(span, message, "have it `raise` a signal, and wait in `on raised`");
+    }
+
+    let only_blocks = || "only event blocks can call a host's services".to_owned();
+    let to_a_trigger = "move this into a trigger, and call that";
+    let of_engine = program
+        .modules
+        .iter()
+        .flat_map(handlers)
+        .chain(duties.each_frame.iter().map(|(id, _)| *id));
+    for id in of_engine.filter(|&id| effects[id as usize].calls_host) {
+        refuse(function(id).span, only_blocks(), to_a_trigger);
+    }
+    let changes =
+        |what: &str| format!("{what} may only ask, and this one changes something or waits");
+    for guard in
+        program.modules.iter().flat_map(|module| module.tables.guards()).chain(&duties.setup_guards)
+    {
+        let own = Effects::of(guard.asked.iter().chain(&guard.live), &effects);
+        if own.waits || own.writes {
+            refuse(guard.span, changes("a guard"), "do that inside an event's block");
+        } else if own.calls_host {
+            refuse(guard.span, only_blocks(), to_a_trigger);
+        }
+    }
+    for (module, block) in
+        program.modules.iter().flat_map(|own| own.blocks().map(move |block| (own, block)))
+    {
+        let (test, actions) =
+            (Effects::of([&block.condition], &effects), effects[block.actions as usize]);
+        if test.waits || test.writes {
+            refuse(block.span, changes("a condition"), "do that among the block's actions");
+        }
+        if let Some(command) = actions.holds_player {
+            let message = format!(
+                "this block runs beside the player, so it cannot wait for `{}`",
+                command.signature().name
+            );
+            refuse(block.span, message, "have it `raise` a signal, and do that in `on raised`");
+        }
+        if let Some(command) = actions.needs_scene.filter(|_| module.scenes.is_empty()) {
+            let message = format!(
+                "`{}` works on a scene's own code, and this block is a level's",
+                command.signature().name
+            );
+            refuse(block.span, message, "move the event into the scene");
+        }
+    }
+}
+
+/// The functions that the engine starts.
+fn handlers(module: &Module) -> impl Iterator<Item = FunctionId> {
+    let of_rows = module.tables.events.iter().filter_map(|(_, event)| {
+        if let Response::Function(function) = event.response { Some(function) } else { None }
+    });
+    of_rows.chain(module.setup)
 }

@@ -29,6 +29,7 @@ pub(crate) fn check(program: &Program, duties: &Duties, diagnostics: &mut Diagno
             range.is_some_and(|[first, last]| (first..=last).contains(&flag))
         };
         match module {
+            Some(level) if program.modules[level as usize].scenes.is_empty() => Scope::Game,
             Some(module) if is_in(game.rules.flags.scene) => Scope::Module(module),
             Some(module) if is_in(game.rules.flags.group) => Scope::Group(group_of(module)),
             _ => Scope::Game,

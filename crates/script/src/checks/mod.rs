@@ -5,3 +5,4 @@ pub(crate) mod effects;
 pub(crate) mod flags;
 pub(crate) mod hidden_rows;
 pub(crate) mod limits;
+pub(crate) mod native;

@@ -38,6 +38,16 @@ impl Lowering<'_, '_> {
         }
         // A game's own names come first, so that a new command breaks no game.
         let procedure = self.find(Kind::Procedure, &name.text);
+        if procedure.is_none() {
+            match (name.text.as_str(), self.services.offered.get(name.text.as_str())) {
+                (_, Some(service)) => return self.service(service, name, arguments),
+                ("trigger", _) => return Some((self.call_trigger(name, arguments)?, None)),
+                ("active", _) => {
+                    return self.is_active(name, arguments).map(|(test, kind)| (test, Some(kind)));
+                }
+                _ => {}
+            }
+        }
         if let Some(command) = Command::named(&name.text).filter(|_| procedure.is_none()) {
             let signature = command.signature();
             let call = if matches!(command, Command::Say | Command::Ask | Command::AskAndReply) {
@@ -68,39 +78,51 @@ impl Lowering<'_, '_> {
             return Some((call, signature.result));
         }
         let Some(found) = procedure else {
-            if name.text == "break" {
-                return self.wrong(
-                    name.span,
-                    "the language has no `break`",
-                    "use `while` with a condition, or `return` from a procedure",
-                );
-            }
-            if [Kind::Actor, Kind::Item, Kind::Message]
-                .iter()
-                .any(|&kind| self.find(kind, &name.text).is_some())
-                && !arguments.is_empty()
-            {
-                return self.wrong(
-                    name.span,
-                    format!("`{}` is followed by another value", name.text),
-                    "put a comma between them",
-                );
-            }
-            let commands = Command::ALL.iter().map(|command| command.signature().name).chain(FORMS);
-            return self.unknown(
-                "command or procedure",
-                &[Kind::Procedure],
-                name,
-                &commands.collect::<Vec<_>>(),
-            );
+            return self.no_such_call(name, arguments);
         };
         let function = self.mention(Kind::Procedure, found, Access::Used, name.span);
+        if let Some(process) = self.process_of(found) {
+            return Some((self.launch(process, name, arguments)?, None));
+        }
         self.here.function.calls.push(function);
         let (parameters, result) = self.signatures.get(&function)?.clone();
         Some((Expr::Call(function, self.arguments(name, arguments, &parameters, &[])?), result))
     }
 
-    fn arguments(
+    fn no_such_call<T>(&mut self, name: &Name, arguments: &[ast::Expr]) -> Option<T> {
+        if name.text == "break" {
+            return self.wrong(
+                name.span,
+                "the language has no `break`",
+                "use `while` with a condition, or `return` from a procedure",
+            );
+        }
+        if [Kind::Actor, Kind::Item, Kind::Message]
+            .iter()
+            .any(|&kind| self.find(kind, &name.text).is_some())
+            && !arguments.is_empty()
+        {
+            return self.wrong(
+                name.span,
+                format!("`{}` is followed by another value", name.text),
+                "put a comma between them",
+            );
+        }
+        let commands = Command::ALL
+            .iter()
+            .map(|command| command.signature().name)
+            .chain(FORMS)
+            .chain(["trigger", "active"])
+            .chain(self.services.offered.keys().copied());
+        self.unknown(
+            "command or procedure",
+            &[Kind::Procedure],
+            name,
+            &commands.collect::<Vec<_>>(),
+        )
+    }
+
+    pub(super) fn arguments(
         &mut self,
         name: &Name,
         given: &[ast::Expr],

@@ -1,8 +1,6 @@
 //! Declaring what the whole game knows, and what a module has of the same kinds.
 
-use callsheet_runtime::{
-    Ability, Actor, Effect, FIRST_PLACED, Kind, LEADER, Look, Scope, Variable,
-};
+use callsheet_runtime::{Ability, Actor, Effect, FIRST_PLACED, Kind, LEADER, Look, Scope};
 
 use super::constants::Constant;
 use super::gather::Gathered;
@@ -10,7 +8,7 @@ use super::{Body, Lowering, Pending, number};
 use crate::Type;
 use crate::diagnostics::{DUPLICATE_NAME, NOT_ALLOWED, UNKNOWN_NAME, WRONG_TYPE, did_you_mean};
 use crate::header::STOCK_LINES;
-use crate::syntax::ast::{Declaration, Expr, Item, Keyword, Name};
+use crate::syntax::ast::{Declaration, Expr, Item, Keyword, Name, has_blocks};
 
 /// The sprite of an actor who names none.
 pub(super) const PERSON: &str = "Person";
@@ -66,6 +64,7 @@ impl<'a> Lowering<'a, '_> {
         for own in globals().chain(scenes) {
             self.reserve_fixed(own, Scope::Game);
         }
+        self.reserve_indices(&gathered.globals);
         let of_modules = gathered
             .modules
             .iter()
@@ -149,7 +148,7 @@ impl<'a> Lowering<'a, '_> {
     /// Declares an item that may be the game's or a module's. Returns its body, if it has one.
     pub(super) fn declare(&mut self, item: &'a Item, is_in_part: bool) -> Option<Pending<'a>> {
         let module = self.here.module;
-        let pending = |function, body| Some(Pending { module, is_in_part, function, body });
+        let pending = |body| Some(Pending { module, is_in_part, body });
         match item {
             Item::Declaration(own)
                 if matches!(
@@ -166,8 +165,13 @@ impl<'a> Lowering<'a, '_> {
                 }
             }
             Item::Declaration(own) => self.declare_thing(own),
-            Item::Variable { name, is_saved, range, initial } => {
-                self.declare_variable(name, *is_saved, range, initial.as_ref());
+            Item::Variable(own) => self.declare_variable(own),
+            Item::Event(name, body) => return pending(self.declare_event(name, body)),
+            Item::Trigger(name, fixed, body) => {
+                return pending(self.declare_trigger(name, fixed.as_ref(), body));
+            }
+            Item::Procedure(own) if has_blocks(&own.body) => {
+                return pending(self.declare_process(own));
             }
             Item::Procedure(procedure) => {
                 let function = self.new_function();
@@ -176,12 +180,12 @@ impl<'a> Lowering<'a, '_> {
                     procedure.parameters.iter().map(|(_, kind)| self.type_named(kind)).collect();
                 let result = procedure.result.as_ref().map(|kind| self.type_named(kind));
                 self.signatures.insert(function, (parameters, result));
-                return pending(function, Body::Procedure(procedure));
+                return pending(Body::Procedure(function, procedure));
             }
             Item::Routine(name, steps) => {
                 let function = self.new_function();
                 self.define(Kind::Routine, self.own_scope(), name, function);
-                return pending(function, Body::Routine(name, steps));
+                return pending(Body::Routine(function, name, steps));
             }
             _ => {}
         }
@@ -219,27 +223,6 @@ impl<'a> Lowering<'a, '_> {
             self.diagnostics.error(&NOT_ALLOWED, name.span, message, "");
         }
         self.define(Kind::Flag, scope, name, flag)
-    }
-
-    fn declare_variable(
-        &mut self,
-        name: &Name,
-        saved: bool,
-        range: &[Expr; 2],
-        initial: Option<&Expr>,
-    ) {
-        let least = self.constant(&range[0], Type::Number).unwrap_or(i32::MIN);
-        let most = self.bounded(&range[1], least..=i32::MAX).unwrap_or(i32::MAX);
-        let initial = initial
-            .and_then(|expr| self.bounded(expr, least..=most))
-            .unwrap_or(0.clamp(least, most));
-        let (kind, variables) = match self.here.module {
-            Some(module) => (Kind::SceneVariable, &mut self.modules[module as usize].memory),
-            None => (Kind::Variable, &mut self.header.game.variables),
-        };
-        let index = number(variables.len());
-        variables.push(Variable { name: name.text.clone(), least, most, initial, saved });
-        self.define(kind, self.own_scope(), name, index);
     }
 
     fn declare_thing(&mut self, own: &Declaration) {
@@ -334,18 +317,19 @@ impl<'a> Lowering<'a, '_> {
         self.header.game.abilities.insert(ability, defined);
     }
 
-    fn type_named(&mut self, name: &Name) -> Type {
+    pub(super) fn type_named(&mut self, name: &Name) -> Type {
         use Kind::{
             Ability, Actor, Animation, Battle, Emote, Item, Message, Scene, Sound, Spot, Tile,
         };
         let things =
             [Actor, Spot, Item, Message, Ability, Sound, Animation, Emote, Scene, Battle, Tile]
                 .map(Type::Named);
-        let types: Vec<(String, Type)> = [Type::Number, Type::Condition, Type::Facing]
-            .into_iter()
-            .chain(things)
-            .map(|own| (own.to_string(), own))
-            .collect();
+        let types: Vec<(String, Type)> =
+            [Type::Number, Type::Condition, Type::Facing, Type::Handle, Type::Float, Type::Text]
+                .into_iter()
+                .chain(things)
+                .map(|own| (own.to_string(), own))
+                .collect();
         types.iter().find(|(own, _)| *own == name.text).map_or_else(
             || {
                 let names: Vec<&str> = types.iter().map(|(own, _)| own.as_str()).collect();

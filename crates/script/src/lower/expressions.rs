@@ -27,6 +27,7 @@ impl Lowering<'_, '_> {
             (ExprKind::Text(text), Type::Named(Kind::Message)) => {
                 (known(self.inline_message(&Name { text: text.clone(), span: expr.span })), wanted)
             }
+            (ExprKind::Text(text), Type::Text) => (self.text(text, expr.span)?, wanted),
             (ExprKind::Point(_), SPOT) => (Expr::Number(self.point(expr)?), wanted),
             (ExprKind::Number(_), Type::Facing) => {
                 (Expr::Number(self.bounded(expr, 0..=0xFFFF)?), wanted)
@@ -39,11 +40,18 @@ impl Lowering<'_, '_> {
             }
             _ => self.infer(expr)?,
         };
-        if found == wanted {
-            return Some(value);
+        match (value, found, wanted) {
+            (value, ..) if found == wanted => return Some(value),
+            #[expect(clippy::cast_precision_loss, reason = "a float is what was asked for")]
+            (Expr::Number(whole), Type::Number, Type::Float) => {
+                return self.float(whole as f32, expr.span);
+            }
+            _ => {}
         }
         let fix = match (found, wanted) {
             (Type::Number, Type::Condition) => "compare it with a number, as in `> 0`",
+            (Type::Handle, Type::Condition) => "compare it, as in `!= null`",
+            (Type::Float, Type::Number) => "numbers are whole; a wait is in frames",
             (Type::Named(_), Type::Number) => {
                 "if it is an argument, put it in brackets, as in `count(Key) - 1`"
             }
@@ -80,6 +88,13 @@ impl Lowering<'_, '_> {
             (Kind::Flag, _) => self.resolve(kind, name, Access::Written),
             (Kind::Procedure | Kind::Routine, _) => {
                 let function = self.resolve(kind, name, Access::Used)?;
+                if self.process_of((self.own_scope(), function)).is_some() {
+                    return self.wrong(
+                        name.span,
+                        "this is made of blocks, and runs by itself",
+                        "call it by its name alone",
+                    );
+                }
                 if self
                     .signatures
                     .get(&function)
@@ -103,9 +118,12 @@ impl Lowering<'_, '_> {
         let span = expr.span;
         Some(match &expr.kind {
             &ExprKind::Number(number) => (self.literal(number, span)?, Type::Number),
+            &ExprKind::Float(value) => (self.float(value, span)?, Type::Float),
             ExprKind::Negative(inner) => {
                 if let ExprKind::Number(number) = inner.kind {
                     (self.literal(-number, span)?, Type::Number)
+                } else if let ExprKind::Float(value) = inner.kind {
+                    (self.float(-value, span)?, Type::Float)
                 } else {
                     let inner = self.typed(inner, Type::Number)?;
                     (self.fold(Operator::Subtract, [Expr::Number(0), inner], span)?, Type::Number)
@@ -126,6 +144,9 @@ impl Lowering<'_, '_> {
             &ExprKind::Binary(operator, ref sides) => {
                 let sides = if matches!(operator, Operator::Equal | Operator::Unequal) {
                     let (left, kind) = self.infer(&sides[0])?;
+                    if matches!(kind, Type::Float | Type::Text) {
+                        return self.wrong(span, format!("{} can only be passed on", a(kind)), "");
+                    }
                     [left, self.typed(&sides[1], kind)?]
                 } else {
                     self.both(sides, Type::Number)?
@@ -136,7 +157,11 @@ impl Lowering<'_, '_> {
                 )
             }
             ExprKind::Text(_) => {
-                return self.wrong(span, "text can only be a message", "is a comma missing?");
+                return self.wrong(
+                    span,
+                    "text can only be a message, or an argument",
+                    "is a comma missing?",
+                );
             }
             ExprKind::Point(_) => {
                 return self.wrong(span, "a pair of numbers can only be a spot", "");
@@ -198,7 +223,7 @@ impl Lowering<'_, '_> {
         }
     }
 
-    pub(super) fn local(&self, word: &str) -> Option<(u32, Type)> {
+    pub(super) fn local(&self, word: &str) -> Option<(Storage, Type)> {
         self.here
             .locals
             .iter()
@@ -208,8 +233,8 @@ impl Lowering<'_, '_> {
 
     /// A local, a flag or a variable.
     pub(super) fn storage(&mut self, name: &Name, access: Access) -> Option<(Storage, Type)> {
-        if let Some((slot, kind)) = self.local(&name.text) {
-            return Some((Storage::Local(slot), kind));
+        if let Some(local) = self.local(&name.text) {
+            return Some(local);
         }
         let (kind, found) = [Kind::Flag, Kind::Variable, Kind::SceneVariable]
             .into_iter()
@@ -218,7 +243,7 @@ impl Lowering<'_, '_> {
         Some(match kind {
             Kind::Flag => (Storage::Flag(number), Type::Condition),
             Kind::Variable => (Storage::Variable(number), Type::Number),
-            _ => (Storage::Memory(number), Type::Number),
+            _ => (Storage::Memory(number), self.module().locals[number as usize].kind),
         })
     }
 
@@ -242,9 +267,13 @@ impl Lowering<'_, '_> {
                 return Some((Expr::Number((text == "true").into()), Type::Condition));
             }
             "nobody" => return Some((Expr::Number(-1), ACTOR)),
-            _ if Command::named(text).is_some() || self.find(Kind::Procedure, text).is_some() => {
+            _ if Command::named(text).is_some()
+                || self.find(Kind::Procedure, text).is_some()
+                || self.services.offered.contains_key(text) =>
+            {
                 return self.value_of_call(name, &[]);
             }
+            "null" => return Some((Expr::Number(0), Type::Handle)),
             _ => {}
         }
         let things = [Kind::Actor, Kind::Item, Kind::Scene]
@@ -260,7 +289,8 @@ impl Lowering<'_, '_> {
             .iter()
             .map(|command| command.signature())
             .filter(|own| own.result.is_some())
-            .map(|own| own.name);
+            .map(|own| own.name)
+            .chain(self.services.offered.keys().copied());
         self.unknown(
             "flag or variable",
             &VALUE_KINDS,

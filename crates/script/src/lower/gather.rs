@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::diagnostics::{DUPLICATE_NAME, Diagnostics, NOT_ALLOWED, UNKNOWN_NAME, did_you_mean};
-use crate::syntax::ast::{Declaration, Expr, Item, Keyword, Name};
+use crate::syntax::ast::{Declaration, Expr, Item, Keyword, Name, Variable, has_blocks};
 
 #[derive(Default)]
 pub(super) struct Gathered<'a> {
@@ -11,8 +11,9 @@ pub(super) struct Gathered<'a> {
     pub(super) modules: Vec<ModuleSource<'a>>,
 }
 
-#[derive(Default)]
 pub(super) struct ModuleSource<'a> {
+    /// Its first scene, or its level.
+    pub(super) head: &'a Declaration,
     pub(super) scenes: Vec<&'a Declaration>,
     pub(super) items: Vec<Line<'a>>,
 }
@@ -30,29 +31,36 @@ enum Owner {
     Game,
     /// The scene in which it stands, or else the game.
     Either,
+    /// The scene or level in which it stands.
+    Module,
     Scene,
 }
 
 fn owner(item: &Item) -> Owner {
-    use Keyword::{Actor, Entrance, Exit, GroupFlag, Region, SceneFlag, Spot};
+    use Keyword::{Actor, Entrance, Exit, GroupFlag, Load, Region, SceneFlag, Spot};
     match item {
         Item::Declaration(own)
             if own.response.is_some()
-                || matches!(own.keyword, Spot | Entrance | Exit | Region | Actor) =>
+                || matches!(own.keyword, Spot | Entrance | Exit | Region | Actor | Load) =>
         {
             Owner::Scene
         }
+        Item::Procedure(own) if has_blocks(&own.body) => Owner::Module,
+        Item::Event(..) | Item::Trigger(..) | Item::Include(_) => Owner::Module,
         Item::Declaration(Declaration { keyword: GroupFlag | SceneFlag, .. })
-        | Item::Variable { is_saved: false, .. }
+        | Item::Variable(Variable { is_saved: false, .. })
         | Item::Procedure(_)
         | Item::Routine(..) => Owner::Either,
-        Item::Include(_) | Item::If(..) => Owner::Scene,
+        Item::If(..) => Owner::Scene,
         _ => Owner::Game,
     }
 }
 
-fn as_scene(item: &Item) -> Option<&Declaration> {
-    if let Item::Declaration(scene @ Declaration { keyword: Keyword::Scene, .. }) = item {
+/// The line that starts a scene or a level.
+fn as_head(item: &Item) -> Option<&Declaration> {
+    if let Item::Declaration(scene @ Declaration { keyword: Keyword::Scene | Keyword::Level, .. }) =
+        item
+    {
         Some(scene)
     } else {
         None
@@ -81,9 +89,11 @@ pub(super) fn gather<'a>(files: &'a [Vec<Item>], diagnostics: &mut Diagnostics) 
             }
             _ => {}
         }
-        if let Some(scene) = as_scene(item).filter(|scene| !scene.has("shares")) {
-            owners.insert(&scene.name.text, gatherer.gathered.modules.len());
-            gatherer.gathered.modules.push(ModuleSource { scenes: vec![scene], items: Vec::new() });
+        if let Some(scene) = as_head(item).filter(|scene| !scene.has("shares")) {
+            let is_scene = scene.keyword == Keyword::Scene;
+            owners.extend(is_scene.then_some((&*scene.name.text, gatherer.gathered.modules.len())));
+            let scenes = Vec::from_iter(is_scene.then_some(scene));
+            gatherer.gathered.modules.push(ModuleSource { head: scene, scenes, items: Vec::new() });
         }
     }
 
@@ -92,7 +102,7 @@ pub(super) fn gather<'a>(files: &'a [Vec<Item>], diagnostics: &mut Diagnostics) 
         // `Err` after a scene that belongs to no module, whose rows are passed over.
         let mut module = Ok(None);
         for item in file {
-            if let Some(scene) = as_scene(item) {
+            if let Some(scene) = as_head(item) {
                 module = scene.value("shares").map_or_else(
                     || Ok(unshared.next()),
                     |other| gatherer.share(scene, other, &owners).map(Some).ok_or(()),
@@ -104,6 +114,12 @@ pub(super) fn gather<'a>(files: &'a [Vec<Item>], diagnostics: &mut Diagnostics) 
             } else if let Ok(Some(module)) = module {
                 gatherer.add_globals_inside(item);
                 gatherer.add_line(module, item, &[], &mut Vec::new());
+            } else if module.is_ok() && owner(item) == Owner::Module {
+                gatherer.misplaced(
+                    item,
+                    "this belongs to a scene or a level",
+                    "put a `scene` or `level` line above it",
+                );
             } else if module.is_ok() {
                 gatherer.misplaced(
                     item,
@@ -142,7 +158,9 @@ impl<'a> Gatherer<'a, '_, '_> {
     fn misplaced(&mut self, item: &Item, message: &str, fix: &str) {
         let span = match item {
             Item::Declaration(own) => own.span,
-            Item::Variable { name, .. }
+            Item::Variable(Variable { name, .. })
+            | Item::Event(name, _)
+            | Item::Trigger(name, ..)
             | Item::Constant(name, _)
             | Item::Routine(name, _)
             | Item::Part(name, _)
@@ -166,7 +184,7 @@ impl<'a> Gatherer<'a, '_, '_> {
             _ => return,
         };
         for inner in blocks.into_iter().flatten() {
-            if as_scene(inner).is_some() || matches!(inner, Item::Part(..)) {
+            if as_head(inner).is_some() || matches!(inner, Item::Part(..)) {
                 self.misplaced(
                     inner,
                     "this cannot stand inside a block",
@@ -202,6 +220,23 @@ impl<'a> Gatherer<'a, '_, '_> {
                 }
             }
             _ if owner(item) == Owner::Game => {}
+            Item::Declaration(_) | Item::Routine(..)
+                if self.gathered.modules[module].scenes.is_empty() =>
+            {
+                let fix = "a level has only variables, procedures, events and triggers";
+                self.misplaced(item, "this belongs to a scene", fix);
+            }
+            Item::Event(..)
+            | Item::Trigger(..)
+            | Item::Declaration(Declaration { keyword: Keyword::Load, .. })
+                if !conditions.is_empty() =>
+            {
+                self.misplaced(
+                    item,
+                    "this cannot depend on an `if`",
+                    "test the condition in a `when`",
+                );
+            }
             _ => self.gathered.modules[module].items.push(Line {
                 item,
                 conditions: conditions.into(),

@@ -8,13 +8,16 @@ mod declare;
 mod events;
 mod expressions;
 mod gather;
+mod logic;
 mod messages;
 mod names;
 mod routines;
 mod rows;
 mod scenes;
+mod services;
 mod spots;
 mod statements;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -24,7 +27,7 @@ use callsheet_runtime::{FlagId, FunctionId, Kind, Place, SceneId, Scope};
 use foldhash::{HashMap, HashSet};
 
 use crate::diagnostics::Diagnostics;
-use crate::ir::{Function, Guard, Mention, Module, Program};
+use crate::ir::{Function, Guard, Mention, Module, ProcessId, Program, Storage};
 use crate::syntax::ast::{self, Item, Name};
 use crate::{Header, Source, Span, Surroundings, Type};
 
@@ -37,6 +40,8 @@ pub(crate) struct Duties {
     pub(crate) setup_guards: Vec<Guard>,
     /// The flags with fixed numbers, which something outside the source may set.
     pub(crate) fixed_flags: HashSet<FlagId>,
+    /// The same for shared variables.
+    pub(crate) fixed_variables: HashSet<u32>,
 }
 
 struct Lowering<'a, 'd> {
@@ -49,6 +54,9 @@ struct Lowering<'a, 'd> {
     functions: Vec<Function>,
     /// The parameters and result of each procedure.
     signatures: HashMap<FunctionId, (Vec<Type>, Option<Type>)>,
+    /// What each trigger, and each procedure that is made of blocks, starts.
+    processes: HashMap<(Kind, Scope, u32), ProcessId>,
+    services: services::Services<'a>,
     constants: Vec<constants::Constant<'a>>,
     /// How many constants are being worked out, each for the next.
     constant_depth: usize,
@@ -72,10 +80,11 @@ struct Here {
     /// The event, procedure or row, in words.
     within: Arc<str>,
     /// The locals in sight, innermost last.
-    locals: Vec<(String, u32, Type)>,
+    locals: Vec<(String, Storage, Type)>,
     function: Function,
-    result: Option<Type>,
     in_cutscene: bool,
+    /// What a `return` with no value gives, which is 1 where it ends a running procedure.
+    parting: i32,
     /// Whether the code is a part's, whose lines are the same in every scene that includes it.
     is_in_part: bool,
 }
@@ -84,13 +93,15 @@ struct Here {
 struct Pending<'a> {
     module: Option<u32>,
     is_in_part: bool,
-    function: FunctionId,
     body: Body<'a>,
 }
 
 enum Body<'a> {
-    Procedure(&'a ast::Procedure),
-    Routine(&'a Name, &'a [ast::Statement]),
+    Procedure(FunctionId, &'a ast::Procedure),
+    Routine(FunctionId, &'a Name, &'a [ast::Statement]),
+    /// By its position among its module's.
+    Event(usize, &'a [ast::Statement]),
+    Process(usize, &'a [ast::Statement]),
 }
 
 pub(crate) fn lower<'a>(
@@ -109,6 +120,8 @@ pub(crate) fn lower<'a>(
         spots: Vec::new(),
         functions: Vec::new(),
         signatures: HashMap::default(),
+        processes: HashMap::default(),
+        services: services::Services::of(surroundings),
         constants: Vec::new(),
         constant_depth: 0,
         scene_names: HashMap::default(),
@@ -125,12 +138,14 @@ pub(crate) fn lower<'a>(
         lowering.move_to(Some(module));
         bodies.extend(lowering.declare_module(own));
     }
-    for Pending { module, is_in_part, function, body } in bodies {
+    for Pending { module, is_in_part, body } in bodies {
         lowering.move_to(module);
         lowering.here.is_in_part = is_in_part;
         match body {
-            Body::Procedure(procedure) => lowering.procedure(function, procedure),
-            Body::Routine(name, steps) => lowering.routine(function, name, steps),
+            Body::Procedure(function, procedure) => lowering.procedure(function, procedure),
+            Body::Routine(function, name, steps) => lowering.routine(function, name, steps),
+            Body::Event(position, body) => lowering.event_blocks(position, body),
+            Body::Process(position, body) => lowering.process_blocks(position, body),
         }
     }
     let mut maps = BTreeMap::new();
@@ -143,10 +158,15 @@ pub(crate) fn lower<'a>(
     lowering.start(&gathered);
     lowering.check_arrivals(&maps);
 
-    let Lowering { names, mut header, modules, functions, mentions, duties, .. } = lowering;
+    let Lowering { names, mut header, modules, functions, services, mentions, duties, .. } =
+        lowering;
     header.game.symbols = names.into_symbols();
     header.game.fingerprint = fingerprint(&postcard::to_allocvec(&header.game).unwrap_or_default());
-    (Program { header, modules, maps, functions, mentions, files: Arc::clone(files) }, duties)
+    let services = services.called;
+    (
+        Program { header, modules, maps, functions, services, mentions, files: Arc::clone(files) },
+        duties,
+    )
 }
 
 impl Lowering<'_, '_> {

@@ -87,7 +87,10 @@ impl Names {
         let symbols = self.all.into_iter().map(|(symbol, _)| symbol);
         symbols
             .filter(|symbol| {
-                !matches!(symbol.kind, Kind::Constant | Kind::Procedure | Kind::Routine)
+                !matches!(
+                    symbol.kind,
+                    Kind::Constant | Kind::Procedure | Kind::Routine | Kind::Event
+                )
             })
             .collect()
     }
@@ -207,6 +210,14 @@ impl Lowering<'_, '_> {
                 "make it a `story flag`, or within one group a `group flag`".into()
             }
             (_, Some(similar)) => format!("did you mean `{similar}`?"),
+            (Some(Symbol { scope: Scope::Module(module), .. }), _)
+                if self.modules[*module as usize].scenes.is_empty() =>
+            {
+                format!(
+                    "the level {} has one; a scene that has `load {0}` knows its triggers, and nothing else of it",
+                    owner(*module)
+                )
+            }
             (Some(Symbol { scope: Scope::Module(module), .. }), _)
                 if kinds != [Kind::Spot] || self.here.module.is_none() =>
             {

@@ -14,7 +14,11 @@ use crate::{Span, Type};
 impl<'a> Lowering<'a, '_> {
     pub(super) fn declare_scenes(&mut self, gathered: &Gathered<'a>) {
         for (module, source) in (0..).zip(&gathered.modules) {
-            let first = source.scenes[0];
+            let first = source.head;
+            if first.keyword == Keyword::Level {
+                self.declare_level(module, first);
+                continue;
+            }
             let group = self
                 .group(first.value("in").and_then(Expr::as_name).as_ref().unwrap_or(&first.name));
             let mut scenes = Vec::new();
@@ -90,9 +94,19 @@ impl<'a> Lowering<'a, '_> {
         for own in of(&[Keyword::SceneFlag, Keyword::GroupFlag]) {
             self.reserve_fixed(own, self.flag_scope(own.keyword));
         }
-        let bodies = source
-            .items
-            .iter()
+        for line in &source.items {
+            match line.item {
+                Item::Trigger(name, fixed, _) => self.reserve_trigger(name, fixed.as_ref()),
+                Item::Declaration(own) if own.keyword == Keyword::Load => _ = self.load(&own.name),
+                _ => {}
+            }
+        }
+        // Variables come first in memory, so that `EventDebug` counts them as the module does.
+        let (variables, others): (Vec<_>, Vec<_>) =
+            source.items.iter().partition(|line| matches!(line.item, Item::Variable(_)));
+        let bodies = variables
+            .into_iter()
+            .chain(others)
             .filter_map(|line| self.declare(line.item, line.is_in_part))
             .collect();
 
@@ -207,7 +221,10 @@ impl<'a> Lowering<'a, '_> {
             .globals
             .iter()
             .filter_map(|item| if let Item::Start(place) = item { Some(place) } else { None });
-        let place = match (starts.next(), &self.modules[..]) {
+        let with_scenes: Vec<_> =
+            self.modules.iter().filter(|module| !module.scenes.is_empty()).collect();
+        let place = match (starts.next(), &with_scenes[..]) {
+            (None, _) if self.surroundings.is_native => None,
             (Some(place), _) => self.place(place),
             (None, [only]) => Some(Place { scene: only.scenes[0], entrance: 0 }),
             (None, modules) => {

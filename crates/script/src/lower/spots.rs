@@ -63,7 +63,7 @@ impl<'a> Lowering<'a, '_> {
         scenes: &[&Declaration],
         declared: impl Iterator<Item = &'s Declaration>,
     ) {
-        let mut is_free = scenes.iter().all(|scene| !scene.has("map"));
+        let mut is_free = !scenes.is_empty() && scenes.iter().all(|scene| !scene.has("map"));
         let mut drawing_of = |scene: &&Declaration| {
             let name = scene.value("map")?.as_name()?;
             match self.surroundings.drawings.get(&name.text) {

@@ -3,9 +3,9 @@
 use callsheet_runtime::{FunctionId, Kind, Variable};
 
 use super::names::VALUE_KINDS;
-use super::{Lowering, a};
+use super::{Lowering, a, number};
 use crate::diagnostics::NOT_ALLOWED;
-use crate::ir::{Access, Expr, Function, Operator, Statement, StatementKind, Storage};
+use crate::ir::{Access, Expr, Function, Local, Operator, Statement, StatementKind, Storage};
 use crate::syntax::ast::{self, Name, StatementKind as Written};
 use crate::{Command, Span, Type};
 
@@ -26,7 +26,7 @@ impl Lowering<'_, '_> {
             Function { title: self.here.within.to_string(), span, ..Function::default() },
         );
         self.here.function.body = body(self);
-        (self.here.locals, self.here.result) = (Vec::new(), None);
+        self.here.locals.clear();
         self.functions[function as usize] = std::mem::replace(&mut self.here.function, outer);
     }
 
@@ -37,7 +37,8 @@ impl Lowering<'_, '_> {
             for ((name, _), kind) in procedure.parameters.iter().zip(parameters) {
                 this.new_local(name, kind);
             }
-            (this.here.function.parameters, this.here.result) = (this.here.function.locals, result);
+            this.here.function.parameters = number(this.here.function.locals.len());
+            this.here.function.result = result;
             if let Some(result) = result.filter(|_| !always_returns(&procedure.body)) {
                 this.diagnostics.error(
                     &NOT_ALLOWED,
@@ -50,16 +51,16 @@ impl Lowering<'_, '_> {
         });
     }
 
-    fn new_slot(&mut self) -> u32 {
-        self.here.function.locals += 1;
-        self.here.function.locals - 1
+    fn new_slot(&mut self, name: &str, kind: Type) -> Storage {
+        self.here.function.locals.push(Local { name: name.into(), kind });
+        Storage::Local(number(self.here.function.locals.len() - 1))
     }
 
     fn new_local(&mut self, name: &Name, kind: Type) -> Storage {
         self.is_new(Kind::Variable, name);
-        let slot = self.new_slot();
+        let slot = self.new_slot(&name.text, kind);
         self.here.locals.push((name.text.clone(), slot, kind));
-        Storage::Local(slot)
+        slot
     }
 
     pub(super) fn block(&mut self, statements: &[ast::Statement]) -> Vec<Statement> {
@@ -120,7 +121,7 @@ impl Lowering<'_, '_> {
             Written::Repeat(times, body) => {
                 let (times, left, mut body) = (
                     self.typed(times, Type::Number),
-                    Storage::Local(self.new_slot()),
+                    self.new_slot("", Type::Number),
                     self.block(body),
                 );
                 let with = |operator, number| {
@@ -131,6 +132,16 @@ impl Lowering<'_, '_> {
                     at(StatementKind::Assign(left, times?)),
                     at(StatementKind::While(with(Operator::Greater, 0), body)),
                 ]
+            }
+            Written::When(..) => {
+                let fix = "inside a block, write `if`";
+                self.diagnostics.error(
+                    &NOT_ALLOWED,
+                    statement.span,
+                    "`when` stands only at the top of an event, a trigger or a procedure",
+                    fix,
+                );
+                return None;
             }
             Written::Cutscene(body) if self.here.in_cutscene => self.block(body),
             Written::Cutscene(body) => {
@@ -154,9 +165,9 @@ impl Lowering<'_, '_> {
         value: Option<&ast::Expr>,
         span: Span,
     ) -> Option<Vec<StatementKind>> {
-        let value = match (value, self.here.result) {
+        let value = match (value, self.here.function.result) {
             (Some(value), Some(kind)) => self.typed(value, kind)?,
-            (None, None) => Expr::Number(0),
+            (None, None) => Expr::Number(self.here.parting),
             (None, Some(kind)) => {
                 return self.wrong(span, format!("this must give {}", a(kind)), "");
             }
@@ -171,7 +182,7 @@ impl Lowering<'_, '_> {
         if !self.here.in_cutscene {
             return Some(vec![StatementKind::Return(value)]);
         }
-        let kept = Storage::Local(self.new_slot());
+        let kept = self.new_slot("", Type::Number);
         Some(vec![
             StatementKind::Assign(kept, value),
             perform(Command::End),

@@ -13,12 +13,10 @@ pub(crate) struct Name {
 #[derive(Debug)]
 pub(crate) enum Item {
     Declaration(Declaration),
-    Variable {
-        name: Name,
-        is_saved: bool,
-        range: [Expr; 2],
-        initial: Option<Expr>,
-    },
+    Variable(Variable),
+    Event(Name, Vec<Statement>),
+    /// With its fixed number.
+    Trigger(Name, Option<Expr>, Vec<Statement>),
     Constant(Name, Expr),
     Procedure(Procedure),
     Routine(Name, Vec<Statement>),
@@ -27,6 +25,16 @@ pub(crate) enum Item {
     Include(Name),
     /// Rows that are in a table only if a condition holds when the table is asked for.
     If(Expr, Vec<Item>, Vec<Item>),
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub(crate) name: Name,
+    pub(crate) is_saved: bool,
+    pub(crate) index: Option<Expr>,
+    /// A handle has none.
+    pub(crate) range: Option<[Expr; 2]>,
+    pub(crate) initial: Option<Expr>,
 }
 
 /// What most lines outside a block are: `KEYWORD Name "Title" clause value … = NUMBER if GUARD`.
@@ -61,6 +69,8 @@ impl Declaration {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keyword {
     Scene,
+    Level,
+    Load,
     Group,
     StoryFlag,
     GroupFlag,
@@ -108,6 +118,11 @@ pub(crate) struct Procedure {
     pub(crate) body: Vec<Statement>,
 }
 
+/// Whether a body is made of `when` blocks.
+pub(crate) fn has_blocks(body: &[Statement]) -> bool {
+    body.iter().any(|statement| matches!(statement.kind, StatementKind::When(..)))
+}
+
 #[derive(Debug)]
 pub(crate) struct Statement {
     /// Its first line.
@@ -124,6 +139,7 @@ pub(crate) enum StatementKind {
     /// With no condition, for ever.
     While(Option<Expr>, Vec<Statement>),
     Repeat(Expr, Vec<Statement>),
+    When(Expr, Vec<Statement>),
     Cutscene(Vec<Statement>),
     Return(Option<Expr>),
 }
@@ -137,6 +153,7 @@ pub(crate) struct Expr {
 #[derive(Debug)]
 pub(crate) enum ExprKind {
     Number(i64),
+    Float(f32),
     Text(String),
     Name(String),
     /// `Scene.Entrance`.

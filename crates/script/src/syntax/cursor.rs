@@ -117,9 +117,6 @@ impl<'a, 'd> Parser<'a, 'd> {
         let fix = match (self.word(), self.ahead(1).1) {
             ("/", "/" | "*") | ("-", "-") => "a comment starts with `#`".into(),
             ("&" | "|" | "!", _) => "write `and`, `or` and `not`".into(),
-            (".", _) if self.ahead(1).0 == Token::Number => {
-                "numbers are whole; a wait is in frames, 60 a second".into()
-            }
             _ => fix.into(),
         };
         self.fail(self.span(), format!("expected {what}, found {found}"), fix)

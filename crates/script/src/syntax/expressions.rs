@@ -43,6 +43,15 @@ impl Parser<'_, '_> {
     /// A condition after `if`, or its opposite after `unless`.
     pub(super) fn condition(&mut self) -> Parsed<Expr> {
         let is_negated = self.take().text == "unless";
+        let condition = self.test()?;
+        Some(if is_negated {
+            Expr { span: condition.span, kind: ExprKind::Not(condition.into()) }
+        } else {
+            condition
+        })
+    }
+
+    pub(super) fn test(&mut self) -> Parsed<Expr> {
         let condition = self.expression()?;
         if self.word() == "=" {
             return self.fail(
@@ -51,11 +60,7 @@ impl Parser<'_, '_> {
                 "to compare, write `==`",
             );
         }
-        Some(if is_negated {
-            Expr { span: condition.span, kind: ExprKind::Not(condition.into()) }
-        } else {
-            condition
-        })
+        Some(condition)
     }
 
     fn operation(&mut self, least: u8) -> Parsed<Expr> {
@@ -86,7 +91,7 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn is_at_value(&self) -> bool {
-        matches!(self.token(), Token::Number | Token::Text)
+        matches!(self.token(), Token::Number | Token::Float | Token::Text)
             || self.word() == "("
             || self.token() == Token::Word && !RESERVED.contains(&self.word())
     }
@@ -126,6 +131,7 @@ impl Parser<'_, '_> {
         let start = self.span();
         let kind = match self.token() {
             Token::Number => ExprKind::Number(self.number()?),
+            Token::Float => ExprKind::Float(self.take().text.parse().ok()?),
             Token::Text => ExprKind::Text(self.text()?.text),
             Token::Word if self.is_at_value() => {
                 let name = self.take();

@@ -39,11 +39,13 @@ const fn form(words: &'static str, keyword: Keyword, clauses: &'static str) -> F
 }
 
 /// Those of two words come before those of their first word alone.
-pub(super) static FORMS: [Form; 30] = [
+pub(super) static FORMS: [Form; 32] = [
     form("story flag", Keyword::StoryFlag, ", ="),
     form("group flag", Keyword::GroupFlag, ", ="),
     form("scene flag", Keyword::SceneFlag, ", ="),
     form("scene", Keyword::Scene, "\" = in: map: music: shares: variant: town"),
+    form("level", Keyword::Level, "unit:"),
+    form("load", Keyword::Load, ","),
     form("group", Keyword::Group, "\" ="),
     form("item", Keyword::Item, "\" = about:"),
     form(
@@ -85,5 +87,7 @@ pub(super) static FORMS: [Form; 30] = [
 ];
 
 /// The first words of the lines that have a grammar of their own.
-pub(super) const OTHER_WORDS: [&str; 9] =
-    ["var", "saved", "const", "proc", "routine", "start", "part", "include", "if"];
+pub(super) const OTHER_WORDS: [&str; 11] = [
+    "var", "saved", "const", "proc", "routine", "event", "trigger", "start", "part", "include",
+    "if",
+];

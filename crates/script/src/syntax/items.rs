@@ -1,6 +1,6 @@
 //! The lines outside a block.
 
-use super::ast::{Declaration, Item, Keyword, Name, Procedure, Response};
+use super::ast::{Declaration, Item, Keyword, Name, Procedure, Response, Variable};
 use super::cursor::{Parsed, Parser};
 use super::expressions::RESERVED;
 use super::grammar::{FORMS, Form, OTHER_WORDS};
@@ -34,6 +34,12 @@ impl Parser<'_, '_> {
             Item::Procedure(self.procedure()?)
         } else if self.eat("routine") {
             Item::Routine(self.new_name()?, self.statements()?)
+        } else if self.eat("event") {
+            Item::Event(self.new_name()?, self.statements()?)
+        } else if self.eat("trigger") {
+            let name = self.new_name()?;
+            let number = if self.eat("=") { Some(self.value()?) } else { None };
+            Item::Trigger(name, number, self.statements()?)
         } else if self.eat("start") {
             Item::Start(self.value()?)
         } else if self.eat("part") {
@@ -58,6 +64,9 @@ impl Parser<'_, '_> {
                     format!("the kinds are {}", events.join(", ")),
                 ),
             );
+        }
+        if self.word() == "when" {
+            return self.expected("a declaration", "a block stands inside `event Name { … }`");
         }
         if matches!(self.word(), "flag" | "story") {
             return self
@@ -84,15 +93,25 @@ impl Parser<'_, '_> {
 
     fn variable(&mut self, is_saved: bool) -> Parsed<Item> {
         let name = self.new_name()?;
+        let index = if self.eat("at") { Some(self.value()?) } else { None };
         if !self.eat(":") {
             return self
                 .expected("`:` and a range", format!("write it as `var {}: 0..9`", name.text));
         }
+        if self.eat("handle") {
+            return Some(Item::Variable(Variable {
+                name,
+                is_saved,
+                index,
+                range: None,
+                initial: None,
+            }));
+        }
         let least = self.expression()?;
         self.expect("..")?;
-        let range = [least, self.expression()?];
+        let range = Some([least, self.expression()?]);
         let initial = if self.eat("=") { Some(self.expression()?) } else { None };
-        Some(Item::Variable { name, is_saved, range, initial })
+        Some(Item::Variable(Variable { name, is_saved, index, range, initial }))
     }
 
     fn procedure(&mut self) -> Parsed<Procedure> {

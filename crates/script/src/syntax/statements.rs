@@ -42,6 +42,7 @@ impl Parser<'_, '_> {
                 StatementKind::Let(name, self.expression()?)
             }
             ("while", _) => StatementKind::While(Some(self.expression()?), self.statements()?),
+            ("when", _) => StatementKind::When(self.test()?, self.statements()?),
             ("loop", _) => StatementKind::While(None, self.statements()?),
             ("repeat", _) => StatementKind::Repeat(self.expression()?, self.statements()?),
             ("cutscene", _) => StatementKind::Cutscene(self.statements()?),

@@ -12,6 +12,8 @@ pub(super) enum Token {
     Word,
     #[regex(r"[0-9][0-9a-zA-Z_]*")]
     Number,
+    #[regex(r"[0-9]+\.[0-9]+")]
+    Float,
     #[regex(r#""([^"\\\n]|\\[^\n])*""#)]
     Text,
     #[regex(r"[{}()\[\],.:=<>+\-*/%]|\.\.|[=!<>+\-]=")]

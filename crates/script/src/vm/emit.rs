@@ -1,13 +1,19 @@
 //! The IR to bytecode.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use callsheet_runtime::{Behaviour, Event, FunctionId, Response};
+use foldhash::HashMap;
 
 use super::Bytecode;
+use super::gate::Gate;
+use super::logic::{Block, Procedure};
 use super::op::{LINKS, Op, Operand};
-use crate::ir::{Expr, Guard, Operator, Program, Statement, StatementKind, Storage, Tables};
-use crate::{Aspect, Span};
+use crate::ir::{
+    Expr, Guard, Module, Operator, Process, ProcessId, Program, Statement, StatementKind, Storage,
+    Tables,
+};
+use crate::{Aspect, Command, Span};
 
 struct Emitter<'a> {
     program: &'a Program,
@@ -19,24 +25,22 @@ struct Emitter<'a> {
     /// The first free local of the function being emitted, and how many it has needed.
     free: u32,
     frame: u32,
+    /// Where each of the program's services and texts is among the module's.
+    services: HashMap<u32, u32>,
+    texts: HashMap<Arc<str>, u32>,
 }
 
 impl Bytecode {
     /// Compiles one of a program's modules, with a copy of each shared function that it uses.
     pub fn of(program: &Program, module: usize) -> Self {
-        let module = &program.modules[module];
-        let (tables, code, lines, files) = Default::default();
+        let (level, module) = (count(&program.modules[..module]), &program.modules[module]);
         let out = Self {
             game: program.header.game.fingerprint,
+            level,
             scenes: module.scenes.clone(),
             memory: module.memory.clone(),
-            tables,
             setup: module.setup,
-            entries: BTreeMap::new(),
-            routines: BTreeMap::new(),
-            code,
-            lines,
-            files,
+            ..Self::default()
         };
         let mut emitter = Emitter {
             program,
@@ -45,8 +49,11 @@ impl Bytecode {
             next_guard: count(&program.functions),
             free: 0,
             frame: 0,
+            services: HashMap::default(),
+            texts: HashMap::default(),
         };
         emitter.tables(&module.tables);
+        emitter.logic(module);
         while let Some(function) = emitter.wanted.pop() {
             emitter.function(function);
         }
@@ -91,6 +98,49 @@ impl Emitter<'_> {
         self.out.tables.regions = self.rows(&tables.regions);
     }
 
+    fn logic(&mut self, module: &Module) {
+        let most_flags = self.program.header.game.rules.flags.count.unwrap_or(u32::MAX);
+        for (position, process) in module.processes().enumerate() {
+            let first = count(&self.out.logic.blocks);
+            for block in &process.blocks {
+                let (gate, rest) = Gate::of(&block.condition, most_flags);
+                let test =
+                    self.guard(rest.as_ref(), block.span).map(|test| self.out.entries[&test]);
+                self.function(block.actions);
+                let (actions, line) =
+                    (self.out.entries[&block.actions], self.program.line(block.span));
+                self.out.logic.gates.push(gate);
+                self.out.logic.blocks.push(Block {
+                    test,
+                    actions,
+                    name: process.name.clone(),
+                    line,
+                });
+            }
+            let (logic, Process { parameters, trigger, .. }) = (&mut self.out.logic, process);
+            let blocks = first..count(&logic.blocks);
+            if position < module.events.len() {
+                logic.event_blocks = blocks.end;
+            } else {
+                logic.procedures.push(Procedure {
+                    blocks,
+                    parameters: parameters.clone(),
+                    trigger: *trigger,
+                });
+            }
+        }
+        if module.scenes.is_empty() {
+            self.out.logic.debug = self.program.debug(module);
+        }
+    }
+
+    /// The number by which another level knows a procedure. `None` for this module's own.
+    fn foreign_trigger(&self, ProcessId { module, position }: ProcessId) -> Option<i32> {
+        self.program.modules[module as usize].procedures[position as usize]
+            .trigger
+            .filter(|_| module != self.out.level)
+    }
+
     fn rows<T: Copy>(&mut self, rows: &[(Guard, T)]) -> Vec<(Option<FunctionId>, T)> {
         rows.iter()
             .map(|(guard, row)| (self.guard(guard.asked.as_ref(), guard.span), *row))
@@ -117,7 +167,7 @@ impl Emitter<'_> {
             self.out
                 .routines
                 .extend((!function.steps.is_empty()).then(|| (id, function.steps.clone())));
-            self.body(id, function.span, function.locals, &function.body);
+            self.body(id, function.span, count(&function.locals), &function.body);
         }
     }
 
@@ -135,7 +185,7 @@ impl Emitter<'_> {
         let (source, files) = (&self.program.files[span.file], &mut self.out.files);
         let file = files.iter().position(|name| *name == source.name).unwrap_or(files.len());
         files.extend((file == files.len()).then(|| source.name.clone()));
-        let line = source.line(span).try_into().unwrap_or(u32::MAX);
+        let line = self.program.line(span);
         if self.out.lines.last().is_none_or(|last| (last.1, last.2) != (file, line)) {
             self.out.lines.push((count(&self.out.code), file, line));
         }
@@ -240,7 +290,7 @@ impl Emitter<'_> {
     fn operands(&mut self, [left, right]: &[Expr; 2]) -> [Operand; 2] {
         let mut first = self.value(left);
         // What the right side calls may change what the left side reads.
-        if right.any(&mut |part| matches!(part, Expr::Call(..) | Expr::Command(..))) {
+        if right.may_act() {
             let kept = self.temporaries(1);
             self.add(Op::Store(Storage::Local(kept), first));
             first = local(kept);
@@ -264,6 +314,14 @@ impl Emitter<'_> {
     fn value(&mut self, expr: &Expr) -> Operand {
         local(match expr {
             &Expr::Number(number) => return Operand::Number(number),
+            &Expr::Float(bits) => return Operand::Number(bits.cast_signed()),
+            Expr::Text(text) => {
+                let position = *self.texts.entry(Arc::clone(text)).or_insert_with(|| {
+                    self.out.texts.push(Arc::clone(text));
+                    count(&self.out.texts) - 1
+                });
+                return Operand::Number(position.cast_signed());
+            }
             &Expr::Read(storage) => return Operand::Read(in_frame(storage)),
             Expr::Table(table, index) => {
                 let (index, to) = (self.value(index), self.temporaries(1));
@@ -281,6 +339,38 @@ impl Emitter<'_> {
                 let past = self.jumps(expr, false);
                 self.add(Op::Store(Storage::Local(to), Operand::Number(1)));
                 self.land(past);
+                to
+            }
+            Expr::Command(Command::Wait, arguments) => {
+                let frames = self.value(&arguments[0]);
+                self.add(Op::Wait(frames));
+                return Operand::Number(0);
+            }
+            Expr::Service(service, arguments) => {
+                let position = *self.services.entry(*service).or_insert_with(|| {
+                    self.out.services.push(self.program.services[*service as usize].clone());
+                    count(&self.out.services) - 1
+                });
+                let first = self.arguments(0, arguments);
+                self.add(Op::Service(position, first));
+                first
+            }
+            &Expr::Launch(process, ref arguments) => {
+                let first = self.arguments(0, arguments);
+                let foreign = self
+                    .foreign_trigger(process)
+                    .map(|trigger| Op::Trigger(process.module, trigger));
+                self.add(foreign.unwrap_or(Op::Launch(process.position, first)));
+                first
+            }
+            &Expr::Active(process) => {
+                let to = self.temporaries(1);
+                let foreign = self.foreign_trigger(process).map(|trigger| Op::TriggerActive {
+                    to,
+                    level: process.module,
+                    trigger,
+                });
+                self.add(foreign.unwrap_or(Op::Active { to, procedure: process.position }));
                 to
             }
             Expr::Command(command, arguments) => {

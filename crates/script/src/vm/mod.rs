@@ -1,15 +1,19 @@
-//! A module's bytecode, which answers the engine's six questions.
+//! A module's bytecode. It answers a scene's six questions, and runs its own or a level's blocks.
 
 mod emit;
+mod gate;
 mod interpreter;
+mod logic;
 mod op;
 mod perform;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use callsheet_runtime::{
     Area, CELL, Call, Condition, Direction, Entrance, Event, Exit, Fixed, Flow, FunctionId, LEADER,
-    Move, Placement, Position, Region, Result, SceneId, SceneModule, Spot, Stage, Variable,
+    LevelId, Map, Move, Placement, Position, Region, Resident, Result, SceneId, SceneModule,
+    Service, Spot, Stage, Variable,
 };
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
@@ -17,11 +21,13 @@ use serde::{Deserialize, Serialize};
 use crate::ir::{ActorRow, Step, Tables};
 use op::Op;
 
-/// The compiled code of one or more scenes.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// The compiled code of one or more scenes, or of a level.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Bytecode {
     /// The fingerprint of the game whose numbers it uses.
     pub game: u32,
+    /// Its number, by which its blocks are known as a level.
+    level: LevelId,
     scenes: Vec<SceneId>,
     memory: Vec<Variable>,
     /// A row's guard is a function.
@@ -30,6 +36,9 @@ pub struct Bytecode {
     /// Where each function starts.
     entries: BTreeMap<FunctionId, u32>,
     routines: BTreeMap<FunctionId, Vec<Step>>,
+    logic: logic::Logic,
+    services: Vec<Service>,
+    texts: Vec<Arc<str>>,
     code: Vec<Op>,
     /// From which operation on each file and line is the source.
     lines: Vec<(u32, usize, u32)>,
@@ -83,6 +92,17 @@ fn way_in(stage: &Stage, door: Spot) -> Direction {
 }
 
 impl Bytecode {
+    /// A scene on a map, with its own blocks.
+    pub fn resident(self, map: Map) -> Resident {
+        let code = Arc::new(self);
+        let events = (!code.logic.is_empty()).then(|| Arc::clone(&code) as _);
+        Resident { module: code, events, map: Arc::new(map), fingerprint: 0 }
+    }
+
+    fn initial_memory(&self) -> Vec<i32> {
+        self.memory.iter().map(|variable| variable.initial).collect()
+    }
+
     fn condition(&self, guard: Option<FunctionId>, stage: &mut Stage) -> Result<Condition> {
         let flow = guard
             .map_or(Ok(Flow::Done(1)), |guard| self.run(&mut Call::new(guard, [0; 3]), stage))?;
@@ -110,7 +130,7 @@ impl Bytecode {
 
 impl SceneModule for Bytecode {
     fn memory(&self) -> Vec<i32> {
-        self.memory.iter().map(|variable| variable.initial).collect()
+        self.initial_memory()
     }
 
     fn events(&self, stage: &mut Stage) -> Result<Vec<Event>> {
@@ -199,7 +219,7 @@ impl SceneModule for Bytecode {
     }
 
     fn run(&self, call: &mut Call, stage: &mut Stage) -> Result<Flow> {
-        self.interpret(call, stage)
+        self.interpret(call, stage, None)
     }
 
     fn routine(&self, routine: u32, cursor: u32, stage: &Stage) -> Option<(Move, u32)> {

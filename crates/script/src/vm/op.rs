@@ -3,7 +3,7 @@
 //! A function's frame is a run of locals. The first two hold where to return to and the caller's
 //! frame, then come its parameters, its other locals and its temporaries. Its result replaces the first.
 
-use callsheet_runtime::FunctionId;
+use callsheet_runtime::{FunctionId, LevelId};
 use serde::{Deserialize, Serialize};
 
 use crate::Command;
@@ -45,4 +45,21 @@ pub(super) enum Op {
     /// The callee's frame starts at a local.
     Call(FunctionId, u32),
     Return(Operand),
+    Wait(Operand),
+    /// One of the module's services. Its arguments start at a local, which then gets its result.
+    Service(u32, u32),
+    /// Starts one of the module's procedures, with the arguments that start at a local.
+    Launch(u32, u32),
+    /// Whether it is running.
+    Active {
+        to: u32,
+        procedure: u32,
+    },
+    /// Calls another level's trigger.
+    Trigger(LevelId, i32),
+    TriggerActive {
+        to: u32,
+        level: LevelId,
+        trigger: i32,
+    },
 }

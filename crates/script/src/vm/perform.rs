@@ -23,7 +23,7 @@ fn needed_spot(stage: &Stage, number: i32) -> Result<Spot> {
     })
 }
 
-fn at_least(least: i32, value: i32, what: &str) -> Result<i32> {
+pub(super) fn at_least(least: i32, value: i32, what: &str) -> Result<i32> {
     if value < least {
         Err(format!("{what} is {value}, and must be at least {least}").into())
     } else {
@@ -51,7 +51,6 @@ impl Bytecode {
 
         let place = Place { scene: first, entrance: second };
         match command {
-            Command::Wait => stage.wait(at_least(0, arguments[0], "the wait")?.cast_unsigned()),
             Command::Begin => stage.begin(),
             Command::End => stage.end(),
             Command::Log => stage.tell(Happening::Log { value: arguments[0] }),

@@ -15,6 +15,7 @@ use ratatui::DefaultTerminal;
 use ratatui::crossterm::event;
 
 use super::storage::Slots;
+use super::watch::Watch;
 use crate::cli::Status;
 use crate::cli::output::{BAD, STRONG, tell};
 use keys::Key;
@@ -25,8 +26,14 @@ const FRAME: Duration = Duration::from_micros(16_667);
 /// How far the game may fall behind the clock before it stops trying to catch up.
 const MOST_LAG: Duration = Duration::from_millis(100);
 
-pub(super) fn run(play: &mut Play, title: &str, slots: Slots, notes: &[String]) -> Result<Status> {
-    let mut session = Session::new(play, title, slots, notes);
+pub(super) fn run(
+    play: &mut Play,
+    title: &str,
+    watch: &Watch,
+    slots: Slots,
+    notes: &[String],
+) -> Result<Status> {
+    let mut session = Session::new(play, title, watch, slots, notes);
     let shown = ratatui::try_init()
         .map_err(Into::into)
         .and_then(|mut terminal| show(&mut terminal, &mut session));

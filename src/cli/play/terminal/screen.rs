@@ -2,7 +2,7 @@
 
 use callsheet::findings::wording::printable;
 use callsheet::games::project::Play;
-use callsheet::runtime::{Ground, Kind, Story, Trigger};
+use callsheet::runtime::{Aim, Kind, Prompt, Story};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style, Stylize};
@@ -34,6 +34,7 @@ pub(super) fn draw(frame: &mut Frame, session: &Session) {
 
     draw_heading(frame, heading, session);
     field::draw(frame.buffer_mut(), view, session.play);
+    draw_watched(frame, view, session);
     let notice = Some(session.notice.0.as_str())
         .filter(|news| session.notice.1 > 0 && !news.is_empty())
         .map(|news| Line::raw(printable(news)).italic());
@@ -85,21 +86,32 @@ fn draw_heading(frame: &mut Frame, area: Rect, session: &Session) {
     );
 }
 
+/// The variables that the author asked to see, over the corner of the field.
+fn draw_watched(frame: &mut Frame, view: Rect, session: &Session) {
+    if session.watch.is_empty() {
+        return;
+    }
+    let watched = session
+        .play
+        .engine()
+        .variables()
+        .into_iter()
+        .filter(|own| session.watch.includes(&own.name));
+    for (variable, row) in watched.zip(view.rows()) {
+        frame.render_widget(
+            Span::raw(format!(" {} = {} ", printable(&variable.name), variable.value)).reversed(),
+            row,
+        );
+    }
+}
+
 /// What the button would act on.
 fn within_reach(play: &Play) -> Option<String> {
-    let stage = Some(play.engine().stage()).filter(|_| play.engine().is_idle())?;
-    let events = || stage.field().events.iter().map(|event| event.trigger);
-    let actor = stage
-        .nearest_actor()
-        .filter(|&actor| events().any(|trigger| trigger == Trigger::Talk(actor)));
-    let can_search = stage.cell_ahead().is_some_and(|cell| {
-        matches!(cell.ground, Ground::Container(_))
-            || events()
-                .any(|trigger| matches!(trigger, Trigger::Search { code, .. } if code == cell.code))
-    });
-    let what = actor
-        .map(|actor| play.words().actor(actor, stage))
-        .or_else(|| play.words().text("stock.Look").filter(|_| can_search).map(String::from))?;
+    let engine = Some(play.engine()).filter(|engine| engine.is_idle())?;
+    let what = match engine.within_reach()? {
+        Aim::Actor(actor) => play.words().actor(actor, engine.stage()),
+        _ => play.words().text("stock.Look")?.into(),
+    };
     Some(format!("↵ {}", printable(&what)))
 }
 
@@ -162,7 +174,7 @@ fn draw_dialog(frame: &mut Frame, room: Rect, dialog: &Dialog, session: &Session
         block = block.title(format!(" {} ", printable(&dialog.title)).bold());
     }
     let waits_for_key = dialog.choices.is_empty()
-        && session.play.engine().prompt() == Some(&callsheet::runtime::Prompt::Message)
+        && matches!(session.play.engine().prompt(), Some(Prompt::Message | Prompt::Over(Some(_))))
         || !session.is_read();
     if waits_for_key && session.typed >= session.letters() {
         block = block.title_bottom(Line::raw(" ↵ ").right_aligned());

@@ -7,6 +7,7 @@ use callsheet::games::project::{Mark, Play};
 use callsheet::runtime::{Direction, Fault, Happening, Input, Kind, Prompt};
 
 use super::super::storage::{self, Slots};
+use super::super::watch::Watch;
 use super::dialog::{Choice, Dialog};
 use super::keys::Key;
 
@@ -22,6 +23,7 @@ const MOST_MARKS: usize = 1000;
 pub(super) struct Session<'a> {
     pub(super) play: &'a mut Play,
     pub(super) title: &'a str,
+    pub(super) watch: &'a Watch,
     slots: Slots,
     /// Whether the player is being asked about the suspended game.
     is_offering: bool,
@@ -42,7 +44,13 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(play: &'a mut Play, title: &'a str, slots: Slots, notes: &[String]) -> Self {
+    pub(super) fn new(
+        play: &'a mut Play,
+        title: &'a str,
+        watch: &'a Watch,
+        slots: Slots,
+        notes: &[String],
+    ) -> Self {
         let is_offering = slots.suspended.as_ref().is_some_and(|path| path.exists());
         let choices = vec![
             Choice::new("Continue", Input::Answer(true)),
@@ -50,8 +58,8 @@ impl<'a> Session<'a> {
         ];
         let dialog = is_offering.then(|| {
             Dialog::saying(
-                title,
-                "You left a game unfinished. A new one takes its place, but not your save's.",
+                "",
+                "You left a game unfinished. A new game forgets it, and leaves your save alone.",
                 choices,
             )
         });
@@ -59,6 +67,7 @@ impl<'a> Session<'a> {
         let mut session = Self {
             play,
             title,
+            watch,
             slots,
             is_offering,
             dialog,
@@ -129,6 +138,7 @@ impl<'a> Session<'a> {
                 let Some(mark) = self.marks.pop_back() else { return };
                 self.play.rewind(mark);
                 (self.wanted, self.fault) = (None, None);
+                self.notify("Rewound.".into());
                 self.refresh(true);
             }
             _ if self.dialog.is_some() => self.press_in_dialog(key),
@@ -211,6 +221,7 @@ impl<'a> Session<'a> {
             {
                 Some(format!("{change:+} {}", words.title(Kind::Item, item, 0)))
             }
+            Happening::Outcome { won: false } => words.text("stock.Defeat").map(String::from),
             Happening::Log { value } => Some(format!("log {value}")),
             _ => None,
         });

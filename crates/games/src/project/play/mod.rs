@@ -3,22 +3,20 @@
 mod order;
 mod pilot;
 mod start;
-mod told;
 mod walking;
 
 use std::fmt::Write;
 use std::sync::Arc;
 
 use callsheet_runtime::sealed::Unusable;
-use callsheet_runtime::{Definition, Engine, Input, Kind, Restored, Save, SceneId};
+use callsheet_runtime::{Definition, Engine, Happening, Input, Kind, Restored, Save, SceneId};
 use callsheet_script::suggest;
 
 pub use pilot::Pilot;
 pub use start::Start;
-pub use told::Told;
 
 use super::{Project, Words};
-use crate::{Error, Result};
+use crate::{Error, Result, Told};
 
 /// The first line of a recording, with the version of its format.
 const RECORDING: &str = "recording 1";
@@ -62,6 +60,11 @@ impl Play {
         &self.engine
     }
 
+    /// Has each latched block be told on every frame.
+    pub fn trace(&mut self) {
+        self.engine.stage_mut().set_tracing(true);
+    }
+
     /// Its text.
     pub fn words(&self) -> &Words {
         &self.words
@@ -84,7 +87,31 @@ impl Play {
 
     /// What happened in the last frame, with names.
     pub fn told(&self) -> Vec<Told> {
-        told::tell(self)
+        let (stage, mut resident) = (self.engine.stage(), self.scene_before);
+        let tell = |happening: &Happening| {
+            let scene = match *happening {
+                Happening::Enter { scene, .. } => {
+                    resident = scene;
+                    scene
+                }
+                Happening::Exit { scene, .. } => scene,
+                _ => resident,
+            };
+            let mut told = Told::of(happening, stage.frame(), stage.game(), scene);
+            if let Happening::Message(shown) = happening {
+                let pages = self
+                    .words
+                    .pages(shown)
+                    .into_iter()
+                    .map(|page| page.into_iter().map(|(text, _)| text).collect());
+                told.0.extend([
+                    ("name".into(), self.words.key(shown).into()),
+                    ("text".into(), pages.collect::<Vec<String>>().join("\n").into()),
+                ]);
+            }
+            told
+        };
+        self.engine.happenings().iter().map(tell).collect()
     }
 
     fn record_file(&mut self, frame: u64, verb: &str, file: &[u8]) {
