@@ -14,7 +14,7 @@ use super::{Context, Status};
 pub(super) struct Args {
     /// The archive, which may be inside others
     archive: PathBuf,
-    /// A name, a label, or an id such as 0x763C81DD [default: the last part of the path]
+    /// A name, a label, or an id such as 0x763C81DD; in a bigfile, NAME@MASK picks one copy [default: the last part of the path]
     member: Option<String>,
     /// Write to a file; PowerShell's `>` would change the bytes
     #[arg(short, long, value_name = "FILE")]
@@ -29,16 +29,19 @@ impl Args {
         let mut location = context.locate(&self.archive)?;
         let member =
             self.member.or_else(|| location.members.pop()).context("say which member to write")?;
-        let archive =
-            context.opener(&location, std::slice::from_ref(&member))?.archive(&location)?;
-        let request = context.without_labels(&location, vec![member.clone()])?.concat();
+        let opener = context.opener(&location, std::slice::from_ref(&member))?;
+        location.members.extend(context.without_labels(&location, vec![member.clone()])?);
+        let (archive, request) = opener.holder(&location)?;
         let contents = Selection::one(&*archive, &request).and_then(|position| {
             if !archive.is_reachable(position) {
-                tell(
-                    CAUTION,
-                    "warning",
-                    format_args!("the game cannot find {member}: it is out of order"),
-                );
+                let cause = if !archive.suits(position) {
+                    "it is for other languages than English"
+                } else if archive.find(archive.member(position).id).is_some() {
+                    "an earlier copy comes first"
+                } else {
+                    "it is out of order"
+                };
+                tell(CAUTION, "warning", format_args!("the game cannot find {member}: {cause}"));
             }
             archive.contents(position)
         });

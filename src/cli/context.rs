@@ -21,7 +21,7 @@ pub(super) struct Context {
     /// The game's folder, from which paths to read are followed [default: the current folder]
     #[arg(long, global = true, value_name = "DIR")]
     game: Option<PathBuf>,
-    /// opents, ts, td, ra, ra2, yr, ares, sphinx, hcge, project, golden-sun, or a profile's file [default: detected]
+    /// opents, ts, td, ra, ra2, yr, ares, sphinx, hcge, legend, anniversary, project, golden-sun, or a profile's file [default: detected]
     #[arg(long, global = true, value_name = "NAME|FILE")]
     profile: Option<String>,
     /// More names for members: an XCC database, or text with a name on each line
@@ -101,6 +101,8 @@ impl Context {
         let beside = location.path.parent().unwrap_or(self.folder());
         let mut known = self.known_names(&[beside, self.folder()])?;
         known.extend(typed.iter().chain(&location.members));
+        // In a bigfile, several segments make one name.
+        known.extend((2..=location.members.len()).map(|count| location.members[..count].join("/")));
         Ok(Opener { hash: self.profile()?.and_then(|profile| Some(profile.mix?.hash)), known })
     }
 

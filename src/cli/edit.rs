@@ -28,7 +28,7 @@ pub(super) struct Target {
 pub(super) struct Add {
     #[command(flatten)]
     target: Target,
-    /// Files, folders, or members of other archives; the archive is made if it does not exist
+    /// Files, folders, or members of other archives; the archive is made if it does not exist. In a level's DRM, a PE or ELF file becomes the event module
     #[arg(required = true)]
     files: Vec<PathBuf>,
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use callsheet::archive::mix::{MixArchive, NameHash};
 use callsheet::archive::{Error, ErrorKind, ListedMember, Source, list};
 use callsheet::findings::wording::count;
+use callsheet::formats::crystal::{ENGLISH, EVERY_LANGUAGE};
 use serde::Serialize;
 
 use super::failure::report_members;
@@ -70,7 +71,7 @@ impl Args {
         let archive = opener.archive(&location)?;
         let names = archive.names(&opener.known)?;
         let mix = archive.as_mix().map(MixTraits::of);
-        let format = if mix.is_some() { "MIX" } else { "Filelist" };
+        let format = archive.format_name();
         let listing =
             Listing { archive: archive.source(), format, mix, members: list(&*archive, &names) };
         context.answer(&listing, render)?;
@@ -92,6 +93,9 @@ fn render(output: &mut Output, listing: &Listing) -> io::Result<()> {
         let remark = match (&member.error, member.reachable) {
             (Some(error), _) if is_absent(error) => "  (absent)",
             (Some(_), _) => "  (damaged)",
+            (None, false) if member.mask.is_some_and(|mask| mask.0 & ENGLISH == 0) => {
+                "  (not for English)"
+            }
             (None, false) => "  (the game cannot find it)",
             (None, true) => "",
         };
@@ -99,13 +103,11 @@ fn render(output: &mut Output, listing: &Listing) -> io::Result<()> {
         let _ = write!(line, "{}", member.id);
         let mut digits = itoa::Buffer::new();
         let size = digits.format(member.size);
-        line.extend([
-            &"            "[size.len()..],
-            size,
-            "  ",
-            member.name.unwrap_or("?"),
-            remark,
-        ]);
+        line.extend([&"            "[size.len()..], size, "  ", member.name.unwrap_or("?")]);
+        if let Some(mask) = member.mask.filter(|mask| mask.0 != EVERY_LANGUAGE) {
+            let _ = write!(line, "  mask {mask}");
+        }
+        line.push_str(remark);
         output.line(&line)?;
     }
 

@@ -7,6 +7,7 @@ mod context;
 mod convert;
 mod demo;
 mod edit;
+mod events;
 mod explain;
 mod extract;
 mod failure;
@@ -42,7 +43,7 @@ pub(crate) struct Cli {
 
 const AFTER_HELP: &str = "\
 Start with `callsheet demo`, with `callsheet check` in a game's folder, or with `callsheet new quest`.
-A path may lead into archives: MIX/TibSun.MIX/local.mix.
+A path may lead into archives: MIX/TibSun.MIX/local.mix, bigfile.000/pc-w/pu10.drm.
 Exit status: 0 fine, 1 the answer is bad, 2 the command could not run.";
 
 // Deferred, so that a run builds only its own command's options.
@@ -80,7 +81,7 @@ enum Command {
     Extract(extract::Args),
     /// Pack a folder into a new archive
     Pack(pack::Args),
-    /// Add files to an archive, replacing members of the same name
+    /// Add files to an archive, replacing members of the same name; or an event module to a level
     #[command(visible_alias = "a")]
     Add(edit::Add),
     /// Remove members from an archive

@@ -30,7 +30,9 @@ fn render(output: &mut Output, answer: &Mounts) -> io::Result<()> {
     )?;
     output.line("")?;
     let folders: Vec<&str> = answer.folders.iter().map(Source::as_str).collect();
-    output.line(format!("  -  loose files in {}", folders.join(", ")))?;
+    if !folders.is_empty() {
+        output.line(format!("  -  loose files in {}", folders.join(", ")))?;
+    }
     let width =
         answer.mounts.iter().map(|mount| mount.source.as_str().chars().count()).max().unwrap_or(0);
     for (rank, mount) in (1..).zip(&answer.mounts) {

@@ -3,15 +3,16 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use callsheet::games::File;
+use callsheet::games::crystal::SOUL_REAVER_LEVEL;
 use callsheet::games::hcge::TableFormat;
 use serde_json::Value;
 
 use super::output::{Output, STRONG};
-use super::{Context, Status};
+use super::{Context, Status, events};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// An EDB, a Filelist, a hashcode header, a Table Def or a table
+    /// An EDB, a Filelist, a hashcode header, a Table Def, a table, a bigfile, a DRM or a Soul Reaver level
     path: PathBuf,
     /// A table's type: 0 to 8, a name such as u16be, or csv [default: from its Table Def or name]
     #[arg(long = "type", value_name = "TYPE")]
@@ -24,7 +25,13 @@ impl Args {
         let opener = context.opener(&location, &[])?;
         let shown = File::open(&location, &opener, context.labels())?
             .show(context.folder(), self.format)?;
-        context.answer(&shown, |output, shown| render(output, shown, ""))?;
+        context.answer(&shown, |output, shown| {
+            if shown["format"] == SOUL_REAVER_LEVEL {
+                events::render(output, shown)
+            } else {
+                render(output, shown, "")
+            }
+        })?;
         Ok(Status::bad_if(shown["errors"].get(0).is_some()))
     }
 }

@@ -38,7 +38,7 @@ pub(super) struct GameArgs {
     /// pc, ps2, gc or xbox
     #[arg(long)]
     platform: Option<String>,
-    /// english, french, german, italian, spanish, japanese or korean; for a project, a catalog's name such as fr
+    /// english, french, german, italian, spanish, japanese or korean; for Tomb Raider also portuguese, polish or uk-english; for a project, a catalog's name such as fr
     #[arg(long)]
     language: Option<String>,
     /// Any other setting of the profile, such as speech-side=Nod or audio=no

@@ -44,7 +44,10 @@ fn render(output: &mut Output, why: &Why, folder: &Path) -> io::Result<()> {
     let mut rank = 0;
     let mut rows = Vec::new();
     for copy in &why.candidates {
-        let is_searched = !matches!(copy.outcome, Reason::LooseIgnored | Reason::OutOfOrder);
+        let is_searched = !matches!(
+            copy.outcome,
+            Reason::LooseIgnored | Reason::OutOfOrder | Reason::OtherLanguage
+        );
         rank += usize::from(is_searched);
         rows.push((
             if is_searched { rank.to_string() } else { "-".into() },

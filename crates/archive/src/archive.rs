@@ -3,11 +3,14 @@ use std::fmt::Debug;
 use std::ops::Range;
 
 use bytes::Bytes;
+use callsheet_findings::Place;
 use callsheet_formats::Id;
 
+use crate::crystal::{BigfileArchive, DrmArchive};
+use crate::extract::relative_path;
 use crate::filelist::FilelistArchive;
 use crate::mix::MixArchive;
-use crate::{Blob, NameList, Names, Progress, Result, Source};
+use crate::{Blob, Error, ErrorKind, NameList, Names, Progress, Result, Source};
 
 /// A kind of archive, as one game reads it.
 pub trait Format: Debug + Send + Sync {
@@ -23,6 +26,9 @@ pub trait Archive: Any + Debug + Send + Sync {
     /// Where it is.
     fn source(&self) -> &Source;
 
+    /// What its format is called.
+    fn format_name(&self) -> &'static str;
+
     /// How many members it has.
     fn count(&self) -> usize;
 
@@ -35,6 +41,26 @@ pub trait Archive: Any + Debug + Send + Sync {
     /// The first member with an id, whether or not the game would find it.
     fn scan(&self, id: Id) -> Option<usize> {
         (0..self.count()).find(|&position| self.member(position).id == id)
+    }
+
+    /// The members with an id that the game chooses between, or else one that its search misses.
+    fn copies(&self, id: Id) -> Vec<usize> {
+        Vec::from_iter(self.find(id).or_else(|| self.scan(id)))
+    }
+
+    /// The languages that a member is for, a bit each, in formats that have a copy for each.
+    fn mask(&self, _position: usize) -> Option<u32> {
+        None
+    }
+
+    /// Whether a member is for the language that the archive was opened in.
+    fn suits(&self, _position: usize) -> bool {
+        true
+    }
+
+    /// Whether members' names have folders in them.
+    fn has_folders(&self) -> bool {
+        false
     }
 
     /// The id that a name has in this archive, if a member has it.
@@ -53,6 +79,11 @@ pub trait Archive: Any + Debug + Send + Sync {
     /// The same, for a lookup table that has kept what [`Self::member`] said of that position.
     fn contents_of(&self, position: usize, member: Member) -> Result<Blob>;
 
+    /// The size of a member's bytes, or why they are not all there. Nothing is inflated.
+    fn measure(&self, position: usize) -> Result<u64> {
+        self.contents(position).map(|contents| contents.size())
+    }
+
     /// As many of a member's bytes as are there.
     fn remains(&self, position: usize) -> Blob;
 
@@ -61,18 +92,29 @@ pub trait Archive: Any + Debug + Send + Sync {
         None
     }
 
+    /// The safe path, with `/`, to which a member is extracted, unless its name alone is that.
+    fn file_path(&self, position: usize, _names: &Names) -> Option<String> {
+        self.path(position).and_then(relative_path)
+    }
+
     /// The names that the archive itself or `known` gives its members.
     fn names(&self, known: &NameList) -> Result<Names>;
 
     /// The part that the game holds in memory when it caches the archive, or why it cannot.
     /// Nothing is kept, and only what must be verified is read.
-    fn check_caching(&self) -> Result<Range<u64>>;
+    fn check_caching(&self) -> Result<Range<u64>> {
+        Err(never_cached(self.source()))
+    }
 
     /// Whether the members are what was packed, as far as the format can tell.
-    fn check_integrity(&self, progress: &dyn Progress) -> Result<()>;
+    fn check_integrity(&self, _progress: &dyn Progress) -> Result<()> {
+        Ok(())
+    }
 
     /// Reads it into memory as the game would.
-    fn cache(&self) -> Result<Resident>;
+    fn cache(&self) -> Result<Resident> {
+        Err(never_cached(self.source()))
+    }
 
     /// The member that the game's own search finds for a name.
     fn find_name(&self, name: &str) -> Option<usize> {
@@ -83,6 +125,13 @@ pub trait Archive: Any + Debug + Send + Sync {
     fn is_reachable(&self, position: usize) -> bool {
         self.find(self.member(position).id) == Some(position)
     }
+}
+
+fn never_cached(source: &Source) -> Error {
+    Error::new(
+        Place::file(source),
+        ErrorKind::Unsupported("this kind of archive is never held in memory whole"),
+    )
 }
 
 /// What an index says of a member. In a damaged archive, neither number need make sense.
@@ -134,6 +183,16 @@ impl Resident {
 impl dyn Archive {
     /// The archive as a MIX archive, if it is one.
     pub fn as_mix(&self) -> Option<&MixArchive> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    /// The archive as a bigfile, if it is one.
+    pub fn as_bigfile(&self) -> Option<&BigfileArchive> {
+        (self as &dyn Any).downcast_ref()
+    }
+
+    /// The archive as a DRM, if it is one.
+    pub fn as_drm(&self) -> Option<&DrmArchive> {
         (self as &dyn Any).downcast_ref()
     }
 

@@ -70,6 +70,9 @@ pub enum ErrorKind {
         /// The size of the archive.
         size: u64,
     },
+    /// A member is in a part of a split set that is not there.
+    #[error("it is in {0}, which is missing")]
+    MissingPart(String),
     /// A member's range is in the file, but not in the part that holds members.
     #[error("it lies outside the archive's data")]
     OutsideData,

@@ -60,21 +60,21 @@ pub fn extract(
     for &position in positions {
         let id = archive.member(position).id;
         let is_first = archive.find(id).map_or_else(|| taken.insert(id), |found| found == position);
-        let file = archive.path(position).and_then(relative_path);
+        let file = archive.file_path(position, names);
         let mut file =
             file.unwrap_or_else(|| file_name(id, names, (!is_first).then_some(position)));
-        let contents = match archive.contents(position) {
-            Ok(contents) => contents,
+        let (size, remains) = match archive.measure(position) {
+            Ok(size) => (size, None),
             Err(error) => {
                 extraction.failed.push(error.in_member(names.label(id)));
                 file.push_str(PARTIAL);
-                match archive.remains(position) {
-                    remains if options.partial && remains.size() > 0 => remains,
+                match options.partial.then(|| archive.remains(position)) {
+                    Some(remains) if remains.size() > 0 => (remains.size(), Some(remains)),
                     _ => continue,
                 }
             }
         };
-        jobs.push((Extracted { id, file, size: contents.size() }, contents));
+        jobs.push((Extracted { id, file, size }, (position, remains)));
     }
 
     fs::create_dir_all(folder).map_err(|cause| Error::at(folder, cause))?;
@@ -92,8 +92,13 @@ pub fn extract(
 
     let total = jobs.iter().map(|(job, _)| job.size).sum();
     progress.expect(total);
-    let run = |buffer: &mut Vec<u8>, (job, contents): (Extracted, Blob)| {
-        let written = write(&folder.join(&job.file), &contents, options, buffer, progress);
+    let run = |buffer: &mut Vec<u8>,
+               (job, (position, remains)): (Extracted, (usize, Option<Blob>))| {
+        // A member is read only now, so that few are inflated at once.
+        let contents = remains.map_or_else(|| archive.contents(position), Ok);
+        let written = contents.and_then(|contents| {
+            write(&folder.join(&job.file), &contents, options, buffer, progress)
+        });
         written.map_err(|error| error.in_member(names.label(job.id))).map(|()| job)
     };
     let results: Vec<_> = if jobs.len() > 1 && (jobs.len() > 32 || total > 1 << 20) {
@@ -115,7 +120,7 @@ pub fn extract(
 }
 
 /// A listed path without its drive, if every part of it is safe.
-fn relative_path(listed: &str) -> Option<String> {
+pub(crate) fn relative_path(listed: &str) -> Option<String> {
     let parts =
         listed.split_once(':').map_or(listed, |(_, rest)| rest).trim_start_matches(['\\', '/']);
     parts.split(['\\', '/']).all(is_portable_name).then(|| parts.replace('\\', "/"))
@@ -141,11 +146,7 @@ fn make_folders(root: &Path, file: &str) -> Result<()> {
 
 /// A further copy of a repeated id is told apart by its position.
 fn file_name(id: Id, names: &Names, repeat: Option<usize>) -> String {
-    // A name that looks like an id, or a hidden file, would not be packed again as it was.
-    let packs_again = |name: &&str| {
-        Id::parse_file_name(name).is_none() && !name.starts_with('.') && !is_leftover(name)
-    };
-    let name = names.get(id).filter(|name| is_portable_name(name)).filter(packs_again);
+    let name = names.get(id).filter(|name| packs_again(name));
     match (name, repeat) {
         (_, Some(position)) => format!("{id}~{position}"),
         (Some(name), None) => name.to_owned(),
@@ -153,10 +154,18 @@ fn file_name(id: Id, names: &Names, repeat: Option<usize>) -> String {
     }
 }
 
+/// A name that looks like an id, or a hidden file, would not be packed again as it was.
+pub(crate) fn packs_again(name: &str) -> bool {
+    is_portable_name(name)
+        && Id::parse_file_name(name).is_none()
+        && !name.starts_with('.')
+        && !is_leftover(name)
+}
+
 /// Whether [`extract`] gives this name to something that is not a member of its own.
 pub(crate) fn is_leftover(name: &str) -> bool {
     let is_repeat = |(id, position): (&str, &str)| {
-        Id::parse_file_name(id).is_some() && position.parse::<u16>().is_ok()
+        Id::parse_file_name(id).is_some() && position.parse::<u32>().is_ok()
     };
     name.ends_with(PARTIAL) || name.split_once('~').is_some_and(is_repeat)
 }

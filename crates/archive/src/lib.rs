@@ -2,7 +2,7 @@
 //!
 //! A [`Location`] turns a path such as `MIX/TibSun.MIX/local.mix` into a [`Blob`] of bytes. A
 //! [`Format`] opens a blob as an [`Archive`], whose members are blobs again. [`Selection`] and
-//! [`extract`] work on any archive; [`mix`] and [`filelist`] adapt two formats and write them.
+//! [`extract`] work on any archive; [`mix`], [`filelist`] and [`crystal`] adapt formats and write them.
 //!
 //! ```
 //! use callsheet_archive::mix::{Draft, MixArchive, Style};
@@ -20,6 +20,7 @@
 
 mod archive;
 mod blob;
+pub mod crystal;
 pub mod disk;
 mod error;
 mod extract;

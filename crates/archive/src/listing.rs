@@ -16,6 +16,9 @@ pub struct ListedMember<'a> {
     pub size: i64,
     /// Whether the game's search arrives at it.
     pub reachable: bool,
+    /// The languages that it is for, in formats that say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mask: Option<Id>,
     /// Why its bytes cannot be read, if they cannot.
     pub error: Option<Error>,
 }
@@ -30,8 +33,9 @@ pub fn list<'a>(archive: &'a dyn Archive, names: &'a Names) -> Vec<ListedMember<
             offset: member.offset,
             size: member.size,
             reachable: archive.is_reachable(position),
+            mask: archive.mask(position).map(Id),
             error: archive
-                .contents(position)
+                .measure(position)
                 .err()
                 .map(|error| error.in_member(names.label(member.id))),
         }

@@ -87,6 +87,11 @@ impl NameList {
         paths.find(|path| path.is_file()).map_or(Ok(()), |path| self.read(&path))
     }
 
+    /// Every name.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.names.iter().map(|(name, _)| &**name)
+    }
+
     /// The names to try with a hash. Unrelated names collide easily under the classic one, so
     /// those from games that use the other come last.
     pub fn for_hash(&self, hash: NameHash) -> impl Iterator<Item = &str> {

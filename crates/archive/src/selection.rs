@@ -33,10 +33,13 @@ impl Selection {
             let mut ids = Vec::from_iter(id_for(archive, request));
             if ids.is_empty()
                 && request.contains(['*', '?', '['])
-                && let Ok(glob) = Pattern::new(request)
+                && let Ok(glob) = Pattern::new(&request.replace('\\', "/"))
             {
                 let any_case = MatchOptions { case_sensitive: false, ..MatchOptions::new() };
                 ids.extend(members().filter(|&id| match names.get(id) {
+                    Some(name) if name.contains('\\') => {
+                        glob.matches_with(&name.replace('\\', "/"), any_case)
+                    }
                     Some(name) => glob.matches_with(name, any_case),
                     None => glob.matches_with(&id.to_string(), any_case),
                 }));

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod crystal;
 pub mod enginex;
 pub mod hcge;
 mod id;

@@ -23,6 +23,16 @@ impl Positioned for &[u8] {
     }
 }
 
+impl Positioned for &dyn Positioned {
+    fn size(&self) -> u64 {
+        (**self).size()
+    }
+
+    fn fill(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        (**self).fill(offset, buffer)
+    }
+}
+
 /// A binary file is not as its format says.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
@@ -77,7 +87,11 @@ const WINDOW: u64 = 8 << 10;
 
 impl<P: Positioned> Reader<P> {
     pub(crate) fn new(source: P) -> Self {
-        Self { source, order: ByteOrder::Little, window: RefCell::default() }
+        Self::with_order(source, ByteOrder::Little)
+    }
+
+    pub(crate) fn with_order(source: P, order: ByteOrder) -> Self {
+        Self { source, order, window: RefCell::default() }
     }
 
     pub(crate) fn size(&self) -> u64 {
@@ -113,6 +127,14 @@ impl<P: Positioned> Reader<P> {
             return Err(Malformed::new(offset, cause.to_string()));
         }
         held(*start, window).ok_or_else(|| Malformed::new(offset, "the field is too long"))
+    }
+
+    /// A run that may be longer than the window.
+    pub(crate) fn run(&self, offset: u64, size: u64) -> Result<Vec<u8>, Malformed> {
+        self.expect(offset, 1, size)?;
+        let mut bytes = vec![0; usize::try_from(size).unwrap_or(usize::MAX)];
+        let filled = self.source.fill(offset, &mut bytes);
+        filled.map(|()| bytes).map_err(|cause| Malformed::new(offset, cause.to_string()))
     }
 
     pub(crate) fn u8(&self, offset: u64) -> Result<u8, Malformed> {

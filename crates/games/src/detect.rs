@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::Path;
 
-use callsheet_archive::Location;
+use callsheet_archive::{Location, Source};
 use callsheet_mount::Folder;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,14 @@ impl fmt::Display for Choice {
 struct Detection {
     inner_folders: Vec<String>,
     rules: Vec<Rule>,
+    shared: Vec<Shared>,
+}
+
+/// Files that several games have.
+#[derive(Deserialize)]
+struct Shared {
+    files: Vec<String>,
+    profiles: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -37,6 +45,11 @@ struct Rule {
     unless: Vec<String>,
 }
 
+fn has(folders: &[&Path], path: &str) -> bool {
+    let mut found = folders.iter().filter_map(|folder| Location::find(folder, path.as_ref()).ok());
+    found.any(|found| found.members.is_empty() && found.path.is_dir() == path.ends_with('/'))
+}
+
 impl Detection {
     fn built_in() -> Self {
         toml::from_str(include_str!("../profiles/detect.toml"))
@@ -44,17 +57,26 @@ impl Detection {
     }
 
     fn choose(&self, folders: &[&Path]) -> Option<Choice> {
-        let has = |path: &String| {
-            let mut found =
-                folders.iter().filter_map(|folder| Location::find(folder, path.as_ref()).ok());
-            found
-                .any(|found| found.members.is_empty() && found.path.is_dir() == path.ends_with('/'))
-        };
+        let has = |path: &String| has(folders, path);
         self.rules.iter().find_map(|rule| {
             let evidence = rule.any.iter().find(|paths| paths.iter().all(has))?;
             let reason = format!("found {}", evidence.join(" and "));
             (!rule.unless.iter().any(has)).then(|| Choice { name: rule.profile.clone(), reason })
         })
+    }
+
+    /// Why no rule fits the folders, of which the game's own is called `folder`.
+    fn failure(&self, folders: &[&Path], folder: Source) -> Error {
+        let shared = self.shared.iter().find_map(|shared| {
+            Some((
+                shared.files.iter().find(|file| has(folders, file))?.clone(),
+                shared.profiles.clone(),
+            ))
+        });
+        match shared {
+            Some((evidence, choices)) => Error::Ambiguous { folder, evidence, choices },
+            None => Error::Undetected { folder, choices: Profile::with_search_order() },
+        }
     }
 
     /// The game's folder, if `folder` is one of those into which that game sorts its files.
@@ -81,10 +103,7 @@ impl Profile {
         if let Some(game) = detection.outer(&folder) {
             return Err(Error::InsideGame { folder: folder.as_path().into(), game: game.into() });
         }
-        let undetected = || Error::Undetected {
-            folder: folder.as_path().into(),
-            choices: Self::with_search_order(),
-        };
+        let undetected = || detection.failure(folders, folder.as_path().into());
         let choice = detection.choose(folders).ok_or_else(undetected)?;
         Ok((Self::load(&choice.name)?, choice))
     }

@@ -18,6 +18,16 @@ pub enum Error {
         /// The profiles that describe a whole game.
         choices: Vec<String>,
     },
+    /// What is in the folder fits several games.
+    #[error("cannot tell which game is in {folder}: {evidence} does not say; give a profile: {}", .choices.join(", "))]
+    Ambiguous {
+        /// The folder.
+        folder: Source,
+        /// The file that they all have.
+        evidence: String,
+        /// Their profiles.
+        choices: Vec<String>,
+    },
     /// The folder is only a part of a game.
     #[error("{folder} is one of the search folders of the game in {game}; ask about that folder")]
     InsideGame {

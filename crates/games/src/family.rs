@@ -49,8 +49,13 @@ pub(crate) trait Family: std::fmt::Debug + Send + Sync {
     }
 
     fn mounts(&self, profile: &Choice) -> Mounts {
-        let folders =
-            self.stack().installation().loose().folders().iter().map(|folder| &folder.source);
+        let installation = self.stack().installation();
+        let folders = installation
+            .loose()
+            .folders()
+            .iter()
+            .filter(|_| !installation.rules().archives_only)
+            .map(|folder| &folder.source);
         let named =
             |source: &Source| if source.as_str().is_empty() { ".".into() } else { source.clone() };
         let mounts = self.stack().mounts().map(|mount| Mounted {

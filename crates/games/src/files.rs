@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use callsheet_archive::crystal::{Container, DrmArchive};
 use callsheet_archive::filelist::FilelistArchive;
+use callsheet_archive::mix::MixArchive;
 use callsheet_archive::{Blob, Location, Opener, Progress};
 use callsheet_findings::sort_worst_first;
+use callsheet_formats::crystal::events::LevelFile;
 use callsheet_formats::enginex::edb;
 use callsheet_formats::enginex::filelist::Filelist;
 use serde_json::Value;
@@ -12,10 +15,13 @@ use serde_json::Value;
 use crate::answers::Report;
 use crate::hcge::{self, TableFormat};
 use crate::sphinx::{self, Hashcodes};
-use crate::{Error, Result, westwood};
+use crate::{Error, Result, crystal, westwood};
 
 /// What a file is, by its bytes or else by its name.
 enum Kind {
+    Bigfile,
+    Drm,
+    SoulReaverLevel,
     Edb,
     Filelist,
     Header,
@@ -23,6 +29,22 @@ enum Kind {
     /// A CSV file, or a table that a Table Def lists.
     Table(TableFormat),
     Other,
+}
+
+fn crystal_kind(location: &Location, bytes: &Blob) -> Option<Kind> {
+    let source = location.full_source();
+    let container = Container::of(&source, bytes);
+    // Little marks a Soul Reaver 1 level, so one without events must be named as a level too.
+    let is_named = container.is_some() || source.name().to_lowercase().ends_with(".pcm");
+    let is_first_game = || {
+        !MixArchive::is_archive_name(source.name())
+            && LevelFile::open(bytes).is_some_and(|level| is_named || level.has_events())
+    };
+    match container {
+        Some(Container::Bigfile) => Some(Kind::Bigfile),
+        _ if is_first_game() => Some(Kind::SoulReaverLevel),
+        _ => container.map(|_| Kind::Drm),
+    }
 }
 
 /// One file, opened to be checked, shown or converted.
@@ -64,7 +86,7 @@ impl<'a> File<'a> {
             extension => match hcge::listed_format(&location.path) {
                 Some(format) => Kind::Table(format),
                 None if extension == "def" => Kind::TableDef,
-                None => Kind::Other,
+                None => crystal_kind(location, &bytes).unwrap_or(Kind::Other),
             },
         };
         Ok(Self { location, opener, labels, bytes, kind })
@@ -78,6 +100,14 @@ impl<'a> File<'a> {
     pub fn check(&self, root: &Path, progress: &dyn Progress) -> Result<Report> {
         let source = self.location.full_source();
         let (checked, mut findings) = match self.kind {
+            Kind::Bigfile => {
+                let archive = self.opener.bigfile(source, &self.bytes);
+                crystal::checks::check_lone_bigfile(archive, &self.opener.known, progress)
+            }
+            Kind::Drm => ("1 DRM".into(), crystal::checks::check_drm(source, &self.bytes)),
+            Kind::SoulReaverLevel => {
+                ("1 level".into(), crystal::soul_reaver::check(&source, &self.bytes))
+            }
             Kind::Edb => (
                 "1 file".into(),
                 sphinx::checks::check_edb(&self.hashcodes()?, &source, &self.bytes),
@@ -101,8 +131,16 @@ impl<'a> File<'a> {
     pub fn show(&self, root: &Path, format: Option<TableFormat>) -> Result<Value> {
         let source = self.location.full_source();
         match (&self.kind, format) {
-            (Kind::Other | Kind::TableDef | Kind::Table(_), Some(format))
+            (
+                Kind::Other | Kind::SoulReaverLevel | Kind::TableDef | Kind::Table(_),
+                Some(format),
+            )
             | (&Kind::Table(format), None) => hcge::show_table(&source, &self.bytes, format),
+            (Kind::Bigfile, _) => {
+                Ok(crystal::show::bigfile(&self.opener.bigfile(source, &self.bytes)?))
+            }
+            (Kind::Drm, _) => Ok(crystal::show::drm(&DrmArchive::open(source, &self.bytes)?)),
+            (Kind::SoulReaverLevel, None) => crystal::soul_reaver::show(&source, &self.bytes),
             (Kind::Edb, _) => sphinx::show::edb(&self.hashcodes()?, &source, &self.bytes),
             (Kind::Filelist, _) => Ok(sphinx::show::filelist(
                 &self.hashcodes()?,

@@ -9,7 +9,7 @@ use crate::answers::{Found, Load, Mounts, Report, Why};
 use crate::common_codes::{MALFORMED_FILE, OVER_BUDGET, over_budget};
 use crate::family::{Family, Loaded};
 use crate::project::Project;
-use crate::{Choice, Profile, Result, Situation, hcge, project, sphinx, westwood};
+use crate::{Choice, Profile, Result, Situation, crystal, hcge, project, sphinx, westwood};
 
 /// How a game folder is read.
 #[derive(Debug, Clone, Default)]
@@ -57,6 +57,9 @@ impl Game {
                 }
                 (Some(rules), _, Some(settings)) => {
                     Box::new(hcge::Running::open(folder, rules, settings, options)?)
+                }
+                (Some(rules), ..) if profile.has_bigfiles() => {
+                    Box::new(crystal::Running::open(folder, rules, profile, options)?)
                 }
                 (Some(rules), ..) if profile.engine.is_some() => {
                     Box::new(Project::open(folder, rules, profile, options)?)
@@ -139,6 +142,7 @@ pub fn codes() -> impl Iterator<Item = &'static Code> {
         &westwood::checks::CODES[..],
         &sphinx::checks::CODES,
         &hcge::CODES,
+        &crystal::checks::CODES,
         &callsheet_script::CODES,
     ];
     families.into_iter().flatten().copied().chain([

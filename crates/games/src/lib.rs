@@ -21,6 +21,7 @@
 
 pub mod answers;
 mod common_codes;
+pub mod crystal;
 mod detect;
 mod error;
 mod family;

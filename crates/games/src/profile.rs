@@ -11,12 +11,12 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use crate::{Error, Result, hcge, sphinx, westwood};
+use crate::{Error, Result, crystal, hcge, sphinx, westwood};
 
 /// The newest version of the profile format.
 const VERSION: i64 = 1;
 
-const BUILT_IN: [(&str, &str); 11] = [
+const BUILT_IN: [(&str, &str); 13] = [
     ("opents", include_str!("../profiles/opents.toml")),
     ("ts", include_str!("../profiles/ts.toml")),
     ("td", include_str!("../profiles/td.toml")),
@@ -26,6 +26,8 @@ const BUILT_IN: [(&str, &str); 11] = [
     ("ares", include_str!("../profiles/ares.toml")),
     ("sphinx", include_str!("../profiles/sphinx.toml")),
     ("hcge", include_str!("../profiles/hcge.toml")),
+    ("legend", include_str!("../profiles/legend.toml")),
+    ("anniversary", include_str!("../profiles/anniversary.toml")),
     ("project", include_str!("../profiles/project.toml")),
     ("golden-sun", include_str!("../profiles/golden-sun.toml")),
 ];
@@ -54,6 +56,7 @@ pub struct Profile {
     pub(crate) westwood: Option<westwood::Tables>,
     pub(crate) sphinx: Option<sphinx::Settings>,
     pub(crate) hcge: Option<hcge::Settings>,
+    pub(crate) crystal: Option<crystal::Settings>,
 }
 
 /// How one game's MIX archives are written.
@@ -82,6 +85,11 @@ impl Profile {
     /// Whether the game keeps its files in Filelists.
     pub fn has_filelists(&self) -> bool {
         self.sphinx.is_some()
+    }
+
+    /// Whether the game keeps its files in a bigfile.
+    pub fn has_bigfiles(&self) -> bool {
+        self.crystal.is_some()
     }
 
     /// The names of the built-in profiles.

@@ -45,7 +45,7 @@ impl FileSystem {
     }
 
     fn find_and<T>(&self, name: &str, take: impl FnOnce(Blob) -> Result<T>) -> Result<T> {
-        if let Some(file) = self.stack.installation().loose().first(name) {
+        if let Some(file) = self.stack.installation().loose_file(name) {
             return take(file.open()?);
         }
         let Found { mount, position, member } = self.member(name)?;

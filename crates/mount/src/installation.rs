@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use callsheet_archive::{Archive, Blob, Format, Result, Source};
 use foldhash::HashMap;
 
-use crate::{Loose, Rules};
+use crate::{Loose, LooseFile, Rules};
 
 /// A game on disk: its rules, its archive format and its folders.
 #[derive(Debug)]
@@ -46,6 +46,11 @@ impl Installation {
     /// The loose files.
     pub fn loose(&self) -> &Loose {
         &self.loose
+    }
+
+    /// The loose file that the game opens for a name, ahead of any archive.
+    pub(crate) fn loose_file(&self, name: &str) -> Option<LooseFile> {
+        if self.rules.archives_only { None } else { self.loose.first(name) }
     }
 
     /// Opens an archive, unless it is open already.

@@ -81,6 +81,8 @@ pub enum Reason {
     LooseIgnored,
     /// Its archive's index is not sorted, and the game's search misses it.
     OutOfOrder,
+    /// Its archive has it for other languages than the game's.
+    OtherLanguage,
 }
 
 impl fmt::Display for Reason {
@@ -97,6 +99,7 @@ impl fmt::Display for Reason {
             Self::NeverReached => "never reached; the search stops at the earlier copy",
             Self::LooseIgnored => "loose; ignored for this kind of file",
             Self::OutOfOrder => "its entry is out of order, so the game's search misses it",
+            Self::OtherLanguage => "its language mask leaves out the game's language",
         })
     }
 }
@@ -134,7 +137,7 @@ impl Stack {
     /// The copy of a name that the game gets.
     pub fn locate(&self, name: &str, mode: ReadMode) -> Option<Holder> {
         if mode == ReadMode::Open
-            && let Some(file) = self.installation().loose().first(name)
+            && let Some(file) = self.installation().loose_file(name)
         {
             return Some(Holder::Loose(file));
         }
@@ -147,14 +150,18 @@ impl Stack {
     pub fn resolve(&self, name: &str, mode: ReadMode) -> Resolution {
         let id = self.installation().format().id(name);
         let loose = self.installation().loose().copies(name).into_iter().map(Holder::Loose);
-        let members = self.mounts().filter_map(|mount| {
-            let position =
-                mount.archive.scan(id).map(|first| mount.archive.find(id).unwrap_or(first))?;
-            Some(Holder::Member(Arc::clone(mount), position))
+        let members = self.mounts().flat_map(|mount| {
+            mount
+                .archive
+                .copies(id)
+                .into_iter()
+                .map(|position| Holder::Member(Arc::clone(mount), position))
         });
-        let holders: Vec<Holder> = match mode {
-            ReadMode::Open => loose.chain(members).collect(),
-            ReadMode::Cached => members.chain(loose).collect(),
+        let ignores_loose = mode == ReadMode::Cached || self.installation().rules().archives_only;
+        let holders: Vec<Holder> = if ignores_loose {
+            members.chain(loose).collect()
+        } else {
+            loose.chain(members).collect()
         };
 
         let winner = self.locate(name, mode);
@@ -162,8 +169,9 @@ impl Stack {
         let judge = |holder: Holder| {
             let reason = match &holder {
                 _ if winner.as_ref() == Some(&holder) => Reason::Used,
-                Holder::Loose(_) if mode == ReadMode::Cached => Reason::LooseIgnored,
-                Holder::Member(mount, at) if !mount.archive.is_reachable(*at) => Reason::OutOfOrder,
+                Holder::Loose(_) if ignores_loose => Reason::LooseIgnored,
+                Holder::Member(mount, at) if !mount.archive.suits(*at) => Reason::OtherLanguage,
+                Holder::Member(mount, _) if mount.archive.find(id).is_none() => Reason::OutOfOrder,
                 _ if winner.is_some() => Reason::Overridden,
                 Holder::Member(mount, _)
                     if first.is_some_and(|first| Arc::ptr_eq(first, mount)) =>

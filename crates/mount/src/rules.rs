@@ -11,6 +11,8 @@ use crate::{Condition, Pattern, Variables};
 pub struct Rules {
     /// The groups, in the order in which they are mounted.
     pub groups: Vec<Arc<Group>>,
+    /// Whether the game reads only its archives, and never a loose file.
+    pub archives_only: bool,
 }
 
 /// Groups are written by name, so that one profile can replace another's.
@@ -19,12 +21,16 @@ pub struct Rules {
 struct WrittenRules {
     order: Vec<String>,
     groups: BTreeMap<String, Group>,
+    #[serde(default)]
+    archives_only: bool,
 }
 
 impl TryFrom<WrittenRules> for Rules {
     type Error = String;
 
-    fn try_from(WrittenRules { order, mut groups }: WrittenRules) -> Result<Self, String> {
+    fn try_from(
+        WrittenRules { order, mut groups, archives_only }: WrittenRules,
+    ) -> Result<Self, String> {
         let take = |name: String| match groups.remove(&name) {
             Some(group) => Ok(Arc::new(Group { name, ..group })),
             None => Err(format!("`order` names the group {name} twice, or there is no such group")),
@@ -32,7 +38,7 @@ impl TryFrom<WrittenRules> for Rules {
         let ordered = order.into_iter().map(take).collect::<Result<_, _>>()?;
         match groups.keys().next() {
             Some(name) => Err(format!("the group {name} is missing from `order`")),
-            None => Ok(Self { groups: ordered }),
+            None => Ok(Self { groups: ordered, archives_only }),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The host's file system: names that are safe on every host, and writes that cannot lose data.
 
+mod editing;
 mod files;
 mod names;
 mod replacement;
 
+pub(crate) use editing::{check_writable, stamp, take_turn};
 pub(crate) use files::Files;
 pub use names::{find_any_case, is_portable_name};
 pub use replacement::Replacement;

@@ -1,4 +1,3 @@
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -11,8 +10,7 @@ use foldhash::HashMap;
 use super::{below_prefix, volume_extension};
 use crate::disk::{find_any_case, folder_of, is_portable_name};
 use crate::{
-    Archive, Blob, Error, ErrorKind, Format, Location, Member, NameList, Names, Progress, Resident,
-    Result, Source,
+    Archive, Blob, Error, ErrorKind, Format, Location, Member, NameList, Names, Result, Source,
 };
 
 /// The Filelist format. The game asks for files by hashcode, so a name is an id written out.
@@ -142,6 +140,14 @@ impl Archive for FilelistArchive {
         &self.source
     }
 
+    fn format_name(&self) -> &'static str {
+        "Filelist"
+    }
+
+    fn has_folders(&self) -> bool {
+        true
+    }
+
     fn count(&self) -> usize {
         self.list.entries.len()
     }
@@ -223,20 +229,5 @@ impl Archive for FilelistArchive {
             names.insert(entry.id, &entry.path);
         }
         Ok(names)
-    }
-
-    fn check_caching(&self) -> Result<Range<u64>> {
-        Err(Error::new(
-            Place::file(&self.source),
-            ErrorKind::Unsupported("a Filelist is never held in memory whole"),
-        ))
-    }
-
-    fn check_integrity(&self, _: &dyn Progress) -> Result<()> {
-        Ok(())
-    }
-
-    fn cache(&self) -> Result<Resident> {
-        self.check_caching().map(|_| Resident { start: 0, bytes: bytes::Bytes::new() })
     }
 }

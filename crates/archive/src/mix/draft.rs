@@ -56,14 +56,14 @@ impl From<Blob> for Contents {
 }
 
 impl Contents {
-    fn size(&self) -> u64 {
+    pub(crate) fn size(&self) -> u64 {
         match self {
             Self::Blob(blob) => blob.size(),
             Self::File(_, size) => *size,
         }
     }
 
-    fn open(self) -> Result<Blob> {
+    pub(crate) fn open(self) -> Result<Blob> {
         match self {
             Self::Blob(blob) => Ok(blob),
             Self::File(path, size) => match Blob::open(&path, path.as_path().into())? {

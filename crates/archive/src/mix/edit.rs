@@ -1,3 +1,5 @@
+use std::path::{Path, PathBuf};
+
 use callsheet_findings::Place;
 use callsheet_formats::Id;
 use callsheet_formats::westwood::mix::NameHash;
@@ -7,12 +9,14 @@ use serde::Serialize;
 use super::opener::Parents;
 
 use super::{Contents, Draft, MixArchive, Style};
-use crate::disk::Files;
+use crate::crystal;
+use crate::disk::{Files, check_writable};
 use crate::{
     Archive, Error, ErrorKind, Location, Names, Opener, Progress, Result, Selection, Source,
 };
 
 /// Changes archives where they are, nested ones too. Each change replaces the file in one step.
+/// [`Self::add`] also takes a bigfile or a DRM.
 pub struct Editor<'a> {
     /// How archives are opened.
     pub opener: &'a Opener,
@@ -47,6 +51,27 @@ pub struct Changes {
     pub mended: Vec<String>,
 }
 
+/// A file on its way into an archive.
+pub(crate) struct Incoming {
+    pub(crate) source: Source,
+    /// Its path below the folder that was given, or else its name.
+    pub(crate) name: String,
+    pub(crate) contents: Contents,
+}
+
+impl Incoming {
+    pub(crate) fn below(folder: &Path, (path, size): (PathBuf, u64)) -> Self {
+        let name = Source::from(path.strip_prefix(folder).unwrap_or(&path)).to_string();
+        Self { source: path.as_path().into(), name, contents: Contents::File(path, size) }
+    }
+}
+
+#[derive(Default)]
+struct Gathered {
+    files: Vec<Incoming>,
+    skipped: Vec<Source>,
+}
+
 /// What a member on its way into an archive is known by.
 enum Key {
     Name(String),
@@ -65,15 +90,27 @@ impl Editor<'_> {
     /// Adds files, the files in folders, or members of other archives. A member of the same name
     /// is replaced, and an archive that does not exist is made.
     pub fn add(&self, archive: &Location, files: &[Location]) -> Result<Changes> {
-        let (mut incoming, mut skipped) = (Vec::new(), Vec::new());
-        for file in files {
+        let Gathered { files, skipped } = self.gather(files, archive)?;
+        let mut changes = if let Some(container) = crystal::to_change(archive) {
+            crystal::add(self, container, archive, files)?
+        } else {
+            let incoming =
+                files.into_iter().map(|file| (Key::of_file(&file.source), file.contents));
+            self.insert(archive, incoming.collect(), self.style.clone().unwrap_or_default(), true)?
+        };
+        changes.skipped.extend(skipped);
+        Ok(changes)
+    }
+
+    fn gather(&self, locations: &[Location], archive: &Location) -> Result<Gathered> {
+        let mut gathered = Gathered::default();
+        for file in locations {
             if file.path.is_dir() {
                 let found = Files::under(&file.path, &archive.path)?;
-                skipped.extend(found.skipped);
-                for (path, size) in found.files {
-                    incoming
-                        .push((Key::of_file(&path.as_path().into()), Contents::File(path, size)));
-                }
+                gathered.skipped.extend(found.skipped);
+                gathered.files.extend(
+                    found.files.into_iter().map(|found| Incoming::below(&file.path, found)),
+                );
             } else {
                 let blob = self.opener.file(file)?;
                 // Thousands of loose files must not be open at once.
@@ -83,13 +120,11 @@ impl Editor<'_> {
                 } else {
                     blob.into()
                 };
-                incoming.push((Key::of_file(&file.full_source()), contents));
+                let source = file.full_source();
+                gathered.files.push(Incoming { name: source.name().into(), source, contents });
             }
         }
-        let mut changes =
-            self.insert(archive, incoming, self.style.clone().unwrap_or_default(), true)?;
-        changes.skipped.extend(skipped);
-        Ok(changes)
+        Ok(gathered)
     }
 
     /// Removes members by name, id or glob. If one request matches nothing, nothing is removed.
@@ -137,7 +172,7 @@ impl Editor<'_> {
         // Find out now, with both archives unchanged, whether the second step would be refused.
         rehearsal.check()?;
         parents.iter().try_for_each(|(_, parent)| self.draft_of(parent)?.check())?;
-        super::rewrite::check_writable(from)?;
+        check_writable(from)?;
         if from.path.canonicalize().ok() == to.path.canonicalize().ok() {
             self.check_routes(&parents, &ids, to)?;
         }

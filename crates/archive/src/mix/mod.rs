@@ -15,6 +15,7 @@ mod rewrite;
 
 pub use callsheet_formats::westwood::mix::{Header, NameHash};
 pub use draft::{Contents, Draft, Style};
+pub(crate) use edit::Incoming;
 pub use edit::{Changes, Editor};
 
 pub use pack::{PackOptions, Packed, pack};

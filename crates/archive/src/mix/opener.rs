@@ -2,8 +2,11 @@ use callsheet_findings::Place;
 use callsheet_formats::Id;
 
 use super::MixArchive;
+use crate::crystal::Container;
 use crate::opener::outermost;
-use crate::{Archive, Blob, Error, ErrorKind, Location, MAX_DEPTH, Opener, Result, Selection};
+use crate::{
+    Archive, Blob, Error, ErrorKind, Location, MAX_DEPTH, Opener, Result, Selection, Source,
+};
 
 impl Opener {
     /// Opens the MIX archive at a location.
@@ -17,10 +20,13 @@ impl Opener {
             return Err(Error::new(Place::file(location.full_source()), ErrorKind::TooDeep));
         }
         let (bytes, parents) = self.descend(location)?;
-        let source = location.full_source();
-        let not_an_archive = || Error::new(Place::file(&source), ErrorKind::NotAnArchive);
+        Ok((self.plausible_mix(&location.full_source(), bytes)?, parents))
+    }
+
+    pub(crate) fn plausible_mix(&self, source: &Source, bytes: Blob) -> Result<MixArchive> {
+        let not_an_archive = || Error::new(Place::file(source), ErrorKind::NotAnArchive);
         match MixArchive::open(source.clone(), bytes, self.hash, &self.known) {
-            Ok(archive) if archive.is_plausible() => Ok((archive, parents)),
+            Ok(archive) if archive.is_plausible() => Ok(archive),
             Err(error)
                 if MixArchive::is_archive_name(source.name())
                     || !matches!(error.kind(), ErrorKind::Index(_)) =>
@@ -31,9 +37,13 @@ impl Opener {
         }
     }
 
-    pub(crate) fn descend(&self, location: &Location) -> Result<(Blob, Parents)> {
+    fn descend(&self, location: &Location) -> Result<(Blob, Parents)> {
         let mut source = location.source.clone();
         let mut bytes = outermost(location)?;
+        if Container::of(&source, &bytes).is_some() {
+            let refusal = "a bigfile or a DRM is changed only by `add`, or made anew by `pack`";
+            return Err(Error::new(Place::file(source), ErrorKind::Unsupported(refusal)));
+        }
         let mut parents = Vec::new();
         for name in &location.members {
             let parent = MixArchive::open(source.clone(), bytes, self.hash, &self.known)?;

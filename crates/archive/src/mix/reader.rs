@@ -92,6 +92,12 @@ impl MixArchive {
             || (0..self.count()).filter(|&position| is_inside(position)).count() * 2 > self.count()
     }
 
+    /// Whether its header accounts for every byte, which another format's hardly could.
+    pub(crate) fn is_exact(&self) -> bool {
+        let digest = if self.index.header().has_digest() { DIGEST_SIZE } else { 0 };
+        self.data_range().is_ok_and(|stated| stated.end + digest == self.size())
+    }
+
     pub(super) fn holds(&self, id: Id) -> bool {
         self.scan(id).is_some()
     }
@@ -104,6 +110,10 @@ impl MixArchive {
 impl Archive for MixArchive {
     fn source(&self) -> &Source {
         &self.source
+    }
+
+    fn format_name(&self) -> &'static str {
+        "MIX"
     }
 
     fn count(&self) -> usize {
