@@ -32,6 +32,8 @@ impl Args {
         let opener = context.opener(&location, std::slice::from_ref(&member))?;
         location.members.extend(context.without_labels(&location, vec![member.clone()])?);
         let (archive, request) = opener.holder(&location)?;
+        // In a bigfile, the folders before the last part of the path belong to the name.
+        let member = if request.ends_with(&member) { request.clone() } else { member };
         let contents = Selection::one(&*archive, &request).and_then(|position| {
             if !archive.is_reachable(position) {
                 let cause = if !archive.suits(position) {

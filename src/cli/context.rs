@@ -21,10 +21,10 @@ pub(super) struct Context {
     /// The game's folder, from which paths to read are followed [default: the current folder]
     #[arg(long, global = true, value_name = "DIR")]
     game: Option<PathBuf>,
-    /// opents, ts, td, ra, ra2, yr, ares, sphinx, hcge, legend, anniversary, project, golden-sun, or a profile's file [default: detected]
+    /// opents, ts, td, ra, ra2, yr, ares, sphinx, hcge, project, golden-sun, legend, anniversary, or a profile's file [default: detected]
     #[arg(long, global = true, value_name = "NAME|FILE")]
     profile: Option<String>,
-    /// More names for members: an XCC database, or text with a name on each line
+    /// More names for members: an XCC database, or text with a name or a bigfile's path on each line
     #[arg(long, global = true, value_name = "FILE", env = "CALLSHEET_NAMES")]
     names: Vec<PathBuf>,
     /// A folder of EngineX header files, which name hashcodes

@@ -5,6 +5,7 @@ mod archives;
 mod caching;
 mod checks;
 mod corpus;
+mod crystal;
 mod edits;
 mod enginex;
 mod file_system;

@@ -26,10 +26,10 @@ const BUILT_IN: [(&str, &str); 13] = [
     ("ares", include_str!("../profiles/ares.toml")),
     ("sphinx", include_str!("../profiles/sphinx.toml")),
     ("hcge", include_str!("../profiles/hcge.toml")),
-    ("legend", include_str!("../profiles/legend.toml")),
-    ("anniversary", include_str!("../profiles/anniversary.toml")),
     ("project", include_str!("../profiles/project.toml")),
     ("golden-sun", include_str!("../profiles/golden-sun.toml")),
+    ("legend", include_str!("../profiles/legend.toml")),
+    ("anniversary", include_str!("../profiles/anniversary.toml")),
 ];
 
 /// Everything that is particular to one game, as data.

@@ -1,11 +1,12 @@
 //! Puts files into a DRM, into a bigfile, or into a DRM that is in a bigfile.
 
 use callsheet_findings::Place;
-use callsheet_formats::Id;
 use callsheet_formats::crystal::drm::Layout;
 use callsheet_formats::crystal::module::ModuleFormat;
+use callsheet_formats::{ByteOrder, Id};
 
-use super::placement::{Arrival, Placement};
+use super::arrival::Arrival;
+use super::placement::Placement;
 use super::write::Output;
 use super::{BigfileArchive, Container, DrmArchive, Level};
 use crate::disk::{Replacement, check_writable, folder_of, stamp, take_turn};
@@ -40,7 +41,7 @@ pub(crate) fn add(
         let arrivals =
             files.into_iter().map(|file| Arrival::named(&file.name, file.contents, None));
         output.stage(
-            Placement::fresh(&location.path, Default::default())
+            Placement::fresh(&location.path, ByteOrder::Little)
                 .with(arrivals.collect(), &mut changes)?,
             None,
         )?

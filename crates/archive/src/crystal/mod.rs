@@ -1,6 +1,7 @@
 //! Crystal Dynamics' containers: the bigfile that holds a game's files, and the DRM that holds one
 //! level or object.
 
+mod arrival;
 mod bigfile;
 mod container;
 mod drm;

@@ -3,8 +3,9 @@ use std::path::Path;
 use callsheet_formats::ByteOrder;
 use serde::Serialize;
 
+use super::arrival::Arrival;
 use super::parts::{is_first_part, part_path};
-use super::placement::{Arrival, Placement};
+use super::placement::Placement;
 use super::write::Output;
 use crate::disk::{Files, Replacement, folder_of};
 use crate::mix::{Changes, Incoming};

@@ -3,55 +3,16 @@
 use std::path::Path;
 
 use callsheet_findings::Place;
+use callsheet_formats::ByteOrder;
 use callsheet_formats::crystal::bigfile::{Index, Layout, MAX_PARTS, PART_SIZE, Record, SECTOR};
-use callsheet_formats::crystal::{EVERY_LANGUAGE, hash, zlib};
-use callsheet_formats::{ByteOrder, Id};
+use callsheet_formats::crystal::{EVERY_LANGUAGE, zlib};
 use foldhash::HashMap;
 
 use super::BigfileArchive;
-use super::naming::{spelled, split_mask};
+use super::arrival::Arrival;
 use super::parts::{UNSPLIT, is_first_part};
 use crate::mix::{Changes, Contents};
 use crate::{Archive, Blob, Error, ErrorKind, Result, Source};
-
-/// A member on its way in.
-pub(super) struct Arrival {
-    /// What to call it, unless the caller reports it in its own words.
-    label: Option<String>,
-    id: Id,
-    mask: u32,
-    /// The position of the member that it replaces.
-    replaces: Option<usize>,
-    contents: Contents,
-}
-
-impl Arrival {
-    /// A name, or an id, with or without a mask after it. Without one it replaces the game's copy.
-    pub(super) fn named(name: &str, contents: Contents, archive: Option<&BigfileArchive>) -> Self {
-        let (path, mask) = split_mask(name).map_or((name, None), |(path, mask)| (path, Some(mask)));
-        let id = Id::parse_file_name(path)
-            .or_else(|| archive?.held_id(path))
-            .unwrap_or_else(|| hash::crc(path));
-        let replaces = archive.and_then(|archive| {
-            let mut copies = archive.with_id(id).iter().copied();
-            match mask {
-                Some(_) => copies.find(|&position| archive.mask(position) == mask),
-                None => copies.find(|&position| archive.suits(position)),
-            }
-        });
-        let label = if Id::parse_file_name(path).is_some() { name.into() } else { spelled(name) };
-        Self { label: Some(label), id, mask: mask.unwrap_or(EVERY_LANGUAGE), replaces, contents }
-    }
-
-    pub(super) fn in_place_of(
-        archive: &BigfileArchive,
-        position: usize,
-        contents: Contents,
-    ) -> Self {
-        let Record { id, mask, .. } = archive.index.records[position];
-        Self { label: None, id, mask, replaces: Some(position), contents }
-    }
-}
 
 /// Bytes to write, in room that is otherwise cleared.
 pub(super) struct Piece {

@@ -31,14 +31,14 @@ impl Decoded {
     /// Decodes a script of an event with these objects.
     pub fn of(script: &Script, objects: &[Result<Object, Malformed>]) -> Self {
         let decode = |is_guessed| {
-            let mut decoder = Decoder { script, objects, is_guessed, taken: 0, stack: Vec::new() };
+            let mut walk = Decoder { script, objects, is_guessed, taken: 0, stack: Vec::new() };
             let mut decoded = Self { is_guessed, ..Self::default() };
-            decoded.fault = decoder.run(&mut decoded.ops).err();
+            decoded.fault = walk.run(&mut decoded.ops).err();
             let has_stray_word =
                 |op: &Op| matches!(op, Op::Nothing(word) if !matches!(word, 6 | 8));
             let is_clean = decoded.fault.is_none()
                 && !decoded.ops.iter().any(has_stray_word)
-                && script.words[decoder.taken..].iter().all(|word| matches!(word, 0 | 7 | 9 | 10));
+                && script.words[walk.taken..].iter().all(|word| matches!(word, 0 | 7 | 9 | 10));
             (decoded, is_clean)
         };
         match decode(false) {
