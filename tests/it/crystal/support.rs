@@ -105,7 +105,7 @@ pub(crate) fn level_sections(
 ) -> Vec<Section> {
     let is_big = platform != Platform::Little;
     let set = |bytes: &mut [u8], offset: usize, value| {
-        bytes[offset..offset + 4].copy_from_slice(&word(value, is_big))
+        bytes[offset..offset + 4].copy_from_slice(&word(value, is_big));
     };
     let mut level = vec![0; 0x100 + 2 * 208];
     level.extend([5_u16, 6].map(if is_big { u16::to_be_bytes } else { u16::to_le_bytes }).concat());

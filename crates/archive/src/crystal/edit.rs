@@ -55,12 +55,12 @@ pub(crate) fn add(
                     "it is a section; add to the DRM that holds it",
                 ));
             }
-            let Some(changed) =
+            let Some(edited) =
                 into_drm(DrmArchive::open(location.source.clone(), &bytes)?, files, &mut changes)?
             else {
                 return Ok(changes);
             };
-            let file = Replacement::holding(&target, &changed, true)?;
+            let file = Replacement::holding(&target, &edited, true)?;
             file.sync().map(|()| vec![file])?
         } else {
             let archive = editor.opener.bigfile(location.source.clone(), &bytes)?;
@@ -114,8 +114,8 @@ fn into_bigfile(
             "it is no DRM, so nothing can be added to it; to replace it, add a file to its folder",
         ));
     }
-    let changed = into_drm(DrmArchive::open(source, &bytes)?, files, changes)?;
-    Ok(changed
+    let edited = into_drm(DrmArchive::open(source, &bytes)?, files, changes)?;
+    Ok(edited
         .map(|bytes| Arrival::in_place_of(archive, position, Blob::from(bytes).into()))
         .into_iter()
         .collect())
@@ -147,7 +147,7 @@ fn into_drm(
             Some(drm.find_name(file.source.name()).ok_or_else(|| refuse(&file.source, neither))?)
         };
         let data = data.into_bytes()?;
-        let changed = if let Some(position) = position {
+        let edited = if let Some(position) = position {
             changes.replaced.extend(drm.path(position).map(String::from));
             if drm.contents(position).and_then(Blob::into_bytes).is_ok_and(|old| old == data) {
                 continue;
@@ -157,11 +157,11 @@ fn into_drm(
             changes.added.push(drm.module_name(format));
             Level::with_first_module(drm.table(), &plain, &data)
         };
-        plain = changed.map_err(malformed)?.into();
+        plain = edited.map_err(malformed)?.into();
         drm = DrmArchive::open(source.clone(), &plain.clone().into())?;
     }
-    let wrapped = || wrapper.map_or_else(|| Ok(plain.to_vec()), |wrapper| wrapper.wrap(&plain));
-    (plain != original).then(wrapped).transpose().map_err(malformed)
+    let file = || wrapper.map_or_else(|| Ok(plain.to_vec()), |wrapper| wrapper.wrap(&plain));
+    (plain != original).then(file).transpose().map_err(malformed)
 }
 
 /// The section that a module replaces, or `None` if it needs a new one.

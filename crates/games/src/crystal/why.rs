@@ -23,7 +23,6 @@ impl Running {
 
         let has = |reason| resolution.with(reason).next().is_some();
         match winner.map(Holder::contents) {
-            Some(Ok(_)) => {}
             Some(Err(error)) => {
                 why.verdict = format!("{name} is listed, but cannot be read");
                 why.notes.push(error.to_string());
@@ -31,19 +30,19 @@ impl Running {
                 why.fix = Fix::new("put a sound copy of the bigfile back");
             }
             None if has(Reason::OutOfOrder) => {
-                why.fix = Fix::new("sort the index; `callsheet add` does so when it writes")
+                why.fix = Fix::new("sort the index; `callsheet add` does so when it writes");
             }
             None if has(Reason::OtherLanguage) => {
-                why.fix = Fix::new("add a copy for this language, or ask again with --language")
+                why.fix = Fix::new("add a copy for this language, or ask again with --language");
             }
             None if has(Reason::LooseIgnored) => {
-                why.fix = Fix::new("put it in the bigfile with `callsheet add`")
+                why.fix = Fix::new("put it in the bigfile with `callsheet add`");
             }
             None if self.stack.installation().is_partial() => {
                 why.verdict =
                     format!("{name} is not in the mod, so it would come from the base game");
             }
-            None => {}
+            Some(Ok(_)) | None => {}
         }
         why.findings = self.mount_findings();
         why
@@ -59,7 +58,7 @@ impl Running {
                 }
             }
             Holder::Loose(_) if *reason == Reason::LooseIgnored => {
-                copy.reason = "loose; the game reads only its bigfile".into()
+                copy.reason = "loose; the game reads only its bigfile".into();
             }
             Holder::Loose(_) => {}
         }
