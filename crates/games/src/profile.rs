@@ -11,12 +11,12 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
-use crate::{Error, Result, hcge, sphinx, westwood};
+use crate::{Error, Result, crystal, hcge, sphinx, westwood};
 
 /// The newest version of the profile format.
 const VERSION: i64 = 1;
 
-const BUILT_IN: [(&str, &str); 11] = [
+const BUILT_IN: [(&str, &str); 13] = [
     ("opents", include_str!("../profiles/opents.toml")),
     ("ts", include_str!("../profiles/ts.toml")),
     ("td", include_str!("../profiles/td.toml")),
@@ -28,6 +28,8 @@ const BUILT_IN: [(&str, &str); 11] = [
     ("hcge", include_str!("../profiles/hcge.toml")),
     ("project", include_str!("../profiles/project.toml")),
     ("golden-sun", include_str!("../profiles/golden-sun.toml")),
+    ("legend", include_str!("../profiles/legend.toml")),
+    ("anniversary", include_str!("../profiles/anniversary.toml")),
 ];
 
 /// Everything that is particular to one game, as data.
@@ -57,6 +59,7 @@ pub struct Profile {
     pub(crate) westwood: Option<westwood::Tables>,
     pub(crate) sphinx: Option<sphinx::Settings>,
     pub(crate) hcge: Option<hcge::Settings>,
+    pub(crate) crystal: Option<crystal::Settings>,
 }
 
 /// How one game's MIX archives are written.
@@ -85,6 +88,11 @@ impl Profile {
     /// Whether the game keeps its files in Filelists.
     pub fn has_filelists(&self) -> bool {
         self.sphinx.is_some()
+    }
+
+    /// Whether the game keeps its files in a bigfile.
+    pub fn has_bigfiles(&self) -> bool {
+        self.crystal.is_some()
     }
 
     /// The names of the built-in profiles.
