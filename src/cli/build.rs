@@ -4,6 +4,7 @@ use anyhow::{Context as _, Result};
 use callsheet::archive::filelist::refresh;
 use callsheet::findings::wording::{count, some_of};
 use callsheet::games;
+use callsheet::games::crystal::{BuildOptions, Compiler, Form, Scripts};
 use callsheet::games::project::{self, Project};
 use callsheet::{Game, Options, Profile};
 
@@ -12,18 +13,35 @@ use super::{Context, Status};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A project's folder, or a Sphinx mod's [default: the game's folder]
+    /// A project's folder, one file of event scripts, or a Sphinx mod's folder [default: the game's folder]
     #[arg(value_name = "DIR")]
     folder: Option<PathBuf>,
     /// Drop the entries of files that are not there
     #[arg(long)]
     prune: bool,
+    /// What event scripts become: pe, elf, object or c
+    #[arg(long, default_value = "pe")]
+    form: Form,
+    /// What compiles them: clang or gcc [default: the first that is installed]
+    #[arg(long)]
+    compiler: Option<Compiler>,
+    /// Compile them without optimisation
+    #[arg(long)]
+    unoptimized: bool,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let folder = self.folder.map(|path| context.locate_to_change(&path)).transpose()?;
         let folder = folder.as_ref().map_or(context.folder(), |found| &found.path);
+        if let Some(scripts) = Scripts::at(folder, context.profile()?.as_ref())? {
+            let options = BuildOptions {
+                form: self.form,
+                compiler: self.compiler,
+                is_unoptimized: self.unoptimized,
+            };
+            return build_scripts(&scripts, options, context);
+        }
         let around = project::around(folder);
         let folder = around.as_deref().unwrap_or(folder);
         // A new mod has only its EDBs, by which no game is told.
@@ -84,4 +102,19 @@ fn build(project: &Project, folder: &Path, context: &Context) -> Result<Status> 
         }
     })?;
     Ok(Status::bad_if(built.output.is_none()))
+}
+
+fn build_scripts(scripts: &Scripts, options: BuildOptions, context: &Context) -> Result<Status> {
+    let built = scripts.build(options)?;
+    context.answer(&built, |output, built| {
+        built.findings.iter().try_for_each(|finding| output.finding(finding))?;
+        if built.levels.is_empty() {
+            return output.led(BAD, "Nothing was built", ", because of the errors above.");
+        }
+        built.levels.iter().try_for_each(|level| {
+            let files = level.module.iter().chain([&level.source]).map(ToString::to_string);
+            output.led(GOOD, "Built", format!(" {}", files.collect::<Vec<_>>().join(" from ")))
+        })
+    })?;
+    Ok(Status::bad_if(built.levels.is_empty()))
 }

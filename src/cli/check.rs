@@ -5,6 +5,7 @@ use anyhow::Result;
 use callsheet::findings::Severity;
 use callsheet::findings::wording::count;
 use callsheet::games::answers::Report;
+use callsheet::games::crystal::Scripts;
 use callsheet::games::{File, project};
 
 use super::output::{BAD, CAUTION, GOOD, Output};
@@ -24,12 +25,20 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let location = self.path.map(|path| context.locate(&path)).transpose()?;
         let progress = Bar::new("Checking");
-        let (report, folder) = match &location {
-            Some(file) if !file.path.is_dir() && project::around(&file.path).is_none() => {
+        let (profile, file) =
+            (context.profile()?, location.as_ref().filter(|own| own.path.is_file()));
+        let scripts =
+            file.map(|own| Scripts::at(&own.path, profile.as_ref())).transpose()?.flatten();
+        let (report, folder) = match (&location, scripts) {
+            (_, Some(scripts)) => (scripts.check(), context.folder()),
+            (Some(file), _) if !file.path.is_dir() && project::around(&file.path).is_none() => {
                 let opener = context.opener(file, &[])?;
                 (
-                    File::open(file, &opener, context.labels())?
-                        .check(context.folder(), &progress)?,
+                    File::open(file, &opener, context.labels())?.check(
+                        context.folder(),
+                        profile.as_ref(),
+                        &progress,
+                    )?,
                     context.folder(),
                 )
             }

@@ -7,7 +7,7 @@ use super::{Context, Status};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A name or a few words of dialogue; for Sphinx, a label, a hashcode or a listed file
+    /// A name or a few words of dialogue; for Sphinx, a label, a hashcode or a listed file; for Tomb Raider, a variable or its index
     query: String,
     #[command(flatten)]
     game: GameArgs,

@@ -65,11 +65,11 @@ enum Command {
     Show(show::Args),
     /// Convert a table to another type or CSV, or an EDB's sheet to CSV
     Convert(convert::Args),
-    /// Start a project from the sample game
+    /// Start a project from the sample game, or with --profile anniversary or legend, one of event scripts
     New(new::Args),
-    /// Build a project into archives, or refresh a Sphinx mod's Filelist
+    /// Build a project into archives, event scripts into modules, or refresh a Sphinx mod's Filelist
     Build(build::Args),
-    /// Play a project or a built game, in the terminal or from a file of inputs
+    /// Play a project or a built game, in the terminal or from a file of inputs; or run a level's event script
     Play(Box<play::Args>),
     /// List an archive's members
     #[command(visible_alias = "l")]

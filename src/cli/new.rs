@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use callsheet::Profile;
 use callsheet::findings::Command;
-use callsheet::games::project;
+use callsheet::games::{crystal, project};
 use serde_json::json;
 
 use super::{Context, Status};
@@ -16,13 +17,22 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
-        project::create(&self.folder)?;
+        let scripts_for = context.profile()?.filter(Profile::has_bigfiles);
+        match &scripts_for {
+            Some(profile) => crystal::create(&self.folder, &profile.name)?,
+            None => project::create(&self.folder)?,
+        }
+        let (what, next) = if scripts_for.is_some() {
+            ("an example level", "callsheet build")
+        } else {
+            ("the sample game", "callsheet play")
+        };
         context.answer(&json!({ "project": self.folder }), |output, _| {
             output.line(format!(
-                "Made a project in {}, with the sample game in it. Try:",
+                "Made a project in {}, with {what} in it. Try:",
                 self.folder.display()
             ))?;
-            output.line(format!("  {}", Command::new("callsheet play").path(self.folder.display())))
+            output.line(format!("  {}", Command::new(next).path(self.folder.display())))
         })?;
         Ok(Status::Fine)
     }

@@ -12,7 +12,7 @@ use super::{Context, Status, events};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// An EDB, a Filelist, a hashcode header, a Table Def, a table, a bigfile, a DRM or a Soul Reaver level
+    /// An EDB, a Filelist, a hashcode header, a Table Def, a table, a bigfile, a DRM, an event module or a Soul Reaver level
     path: PathBuf,
     /// A table's type: 0 to 8, a name such as u16be, or csv [default: from its Table Def or name]
     #[arg(long = "type", value_name = "TYPE")]

@@ -4,6 +4,7 @@ mod answers;
 mod archives;
 mod lookups;
 mod scenes;
+mod scripts;
 mod table;
 mod tables;
 mod timing;
@@ -13,6 +14,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
+
+const PARTS: [&str; 7] = ["small", "large", "lookups", "answers", "tables", "scenes", "scripts"];
 
 /// Times Callsheet beside its peers and the floor. Build the workspace with --release first.
 #[derive(Parser)]
@@ -24,7 +27,7 @@ struct Options {
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Which part to run [default: all]
-    #[arg(long, value_parser = ["small", "large", "lookups", "answers", "tables", "scenes"])]
+    #[arg(long, value_parser = PARTS)]
     only: Option<String>,
     /// The path of ccmix
     #[arg(long)]
@@ -40,7 +43,7 @@ struct Options {
 fn main() -> Result<()> {
     let options = Options::parse();
     table::heading();
-    for part in ["small", "large", "lookups", "answers", "tables", "scenes"] {
+    for part in PARTS {
         if options.only.as_deref().is_some_and(|only| only != part) {
             continue;
         }
@@ -62,6 +65,7 @@ fn main() -> Result<()> {
             "lookups" => lookups::run(folder, random),
             "tables" => tables::run(folder, random),
             "scenes" => scenes::run(folder, random),
+            "scripts" => scripts::run(folder, random),
             _ => answers::run(folder, random),
         }?;
     }

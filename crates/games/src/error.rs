@@ -45,6 +45,19 @@ pub enum Error {
     /// A project's source has these errors.
     #[error("the source has {}", callsheet_findings::wording::count(.0.len(), "error"))]
     Source(Vec<callsheet_findings::Finding>),
+    /// No C toolchain is installed. The source is in this folder.
+    #[error(
+        "the C source is in {0}, and nothing here can compile it; install clang and lld, or gcc and binutils"
+    )]
+    NoCompiler(Source),
+    /// The C compiler or linker failed.
+    #[error("{program} failed: {said}")]
+    Compiler {
+        /// Which.
+        program: String,
+        /// Its first lines.
+        said: String,
+    },
     /// A play cannot start or go on as it was asked to.
     #[error("{0}")]
     Play(String),

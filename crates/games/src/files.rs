@@ -6,21 +6,26 @@ use callsheet_archive::crystal::{Container, DrmArchive};
 use callsheet_archive::filelist::FilelistArchive;
 use callsheet_archive::mix::MixArchive;
 use callsheet_archive::{Blob, Location, Opener, Progress};
+use callsheet_findings::Place;
 use callsheet_findings::sort_worst_first;
 use callsheet_formats::crystal::events::LevelFile;
 use callsheet_formats::enginex::edb;
 use callsheet_formats::enginex::filelist::Filelist;
+use callsheet_guest::crystal::is_module;
 use serde_json::Value;
 
 use crate::answers::Report;
+use crate::crystal::Target;
+use crate::crystal::checks::{Audit, Setting, level_name};
 use crate::hcge::{self, TableFormat};
 use crate::sphinx::{self, Hashcodes};
-use crate::{Error, Result, crystal, westwood};
+use crate::{Error, Profile, Result, crystal, westwood};
 
 /// What a file is, by its bytes or else by its name.
 enum Kind {
     Bigfile,
     Drm,
+    EventModule,
     SoulReaverLevel,
     Edb,
     Filelist,
@@ -32,6 +37,11 @@ enum Kind {
 }
 
 fn crystal_kind(location: &Location, bytes: &Blob) -> Option<Kind> {
+    if bytes.signature().is_ok_and(is_module)
+        && !MixArchive::is_archive_name(location.full_source().name())
+    {
+        return Some(Kind::EventModule);
+    }
     let source = location.full_source();
     let container = Container::of(&source, bytes);
     // Little marks a Soul Reaver 1 level, so one without events must be named as a level too.
@@ -96,15 +106,43 @@ impl<'a> File<'a> {
         Hashcodes::around(&self.location.path, self.labels)
     }
 
-    /// Everything that is wrong with it. `root` is the folder that a Table Def's paths may not leave.
-    pub fn check(&self, root: &Path, progress: &dyn Progress) -> Result<Report> {
+    /// Everything that is wrong with it. `root` is the folder that a Table Def's paths may not leave,
+    /// and `profile` the game that event modules are for.
+    pub fn check(
+        &self,
+        root: &Path,
+        profile: Option<&Profile>,
+        progress: &dyn Progress,
+    ) -> Result<Report> {
         let source = self.location.full_source();
+        let target =
+            || Target::for_file(&self.location.path, profile.filter(|own| own.has_bigfiles()));
         let (checked, mut findings) = match self.kind {
             Kind::Bigfile => {
                 let archive = self.opener.bigfile(source, &self.bytes);
-                crystal::checks::check_lone_bigfile(archive, &self.opener.known, progress)
+                crystal::checks::check_lone_bigfile(
+                    archive,
+                    &self.opener.known,
+                    &target()?,
+                    progress,
+                )
             }
-            Kind::Drm => ("1 DRM".into(), crystal::checks::check_drm(source, &self.bytes)),
+            Kind::Drm => (
+                "1 DRM".into(),
+                crystal::checks::check_drm(source, &self.bytes, &Audit::new(&target()?)),
+            ),
+            Kind::EventModule => {
+                let (place, bytes) = (Place::file(&source), self.bytes.to_bytes()?);
+                (
+                    "1 event module".into(),
+                    Audit::new(&target()?).module(
+                        &place,
+                        level_name(&source),
+                        &bytes,
+                        Setting::Alone,
+                    ),
+                )
+            }
             Kind::SoulReaverLevel => {
                 ("1 level".into(), crystal::soul_reaver::check(&source, &self.bytes))
             }
@@ -140,6 +178,7 @@ impl<'a> File<'a> {
                 Ok(crystal::show::bigfile(&self.opener.bigfile(source, &self.bytes)?))
             }
             (Kind::Drm, _) => Ok(crystal::show::drm(&DrmArchive::open(source, &self.bytes)?)),
+            (Kind::EventModule, _) => Ok(crystal::show::module(&source, &self.bytes.to_bytes()?)?),
             (Kind::SoulReaverLevel, None) => crystal::soul_reaver::show(&source, &self.bytes),
             (Kind::Edb, _) => sphinx::show::edb(&self.hashcodes()?, &source, &self.bytes),
             (Kind::Filelist, _) => Ok(sphinx::show::filelist(

@@ -28,6 +28,7 @@ mod family;
 mod files;
 mod game;
 pub mod hcge;
+mod mentions;
 mod profile;
 pub mod project;
 mod services;

@@ -16,7 +16,7 @@ use crate::{Error, Result, crystal, hcge, sphinx, westwood};
 /// The newest version of the profile format.
 const VERSION: i64 = 1;
 
-const BUILT_IN: [(&str, &str); 13] = [
+const BUILT_IN: [(&str, &str); 14] = [
     ("opents", include_str!("../profiles/opents.toml")),
     ("ts", include_str!("../profiles/ts.toml")),
     ("td", include_str!("../profiles/td.toml")),
@@ -28,6 +28,7 @@ const BUILT_IN: [(&str, &str); 13] = [
     ("hcge", include_str!("../profiles/hcge.toml")),
     ("project", include_str!("../profiles/project.toml")),
     ("golden-sun", include_str!("../profiles/golden-sun.toml")),
+    ("crystal", include_str!("../profiles/crystal.toml")),
     ("legend", include_str!("../profiles/legend.toml")),
     ("anniversary", include_str!("../profiles/anniversary.toml")),
 ];

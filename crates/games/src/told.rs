@@ -69,7 +69,8 @@ impl Told {
                 Happening::LevelVariable { level, index, value }
             });
             let mut told = Self::of(&happening, stage.frame(), stage.game(), scene);
-            told.0.extend([("kind".into(), "value".into()), ("name".into(), name.into())]);
+            told.0.insert("kind".into(), "value".into());
+            told.0.extend((!name.is_empty()).then(|| ("name".into(), name.into())));
             told
         };
         engine.variables().into_iter().map(told).collect()

@@ -67,6 +67,8 @@ pub enum Happening {
     },
     /// That service shows debug text.
     Text { level: LevelId, text: String },
+    /// A host asks whether a trigger is active.
+    Trigger { level: LevelId, trigger: i32, active: bool },
     /// While tracing: a block's conditions hold, or it is waiting at a line.
     Block { level: LevelId, name: String, line: u32 },
     /// The party gains or loses an item.

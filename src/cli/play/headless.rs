@@ -17,6 +17,10 @@ pub(super) trait Run {
 
     fn engine(&self) -> &Engine;
 
+    fn happenings(&self) -> &[runtime::Happening] {
+        self.engine().happenings()
+    }
+
     fn told(&self) -> Vec<Told>;
 
     /// The line of the first input that has not been given.
@@ -69,7 +73,7 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn frame(&mut self, run: &impl Run) -> Result<()> {
         use runtime::Happening::{Block, Service, Text};
-        let (happenings, frame) = (run.engine().happenings(), run.engine().stage().frame());
+        let (happenings, frame) = (run.happenings(), run.engine().stage().frame());
         let may_repeat = !self.as_json
             && !happenings.is_empty()
             && happenings

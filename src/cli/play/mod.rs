@@ -1,6 +1,7 @@
 //! Playing a game: in the terminal, or from a file of inputs.
 
 mod headless;
+mod levels;
 mod storage;
 mod terminal;
 mod watch;
@@ -9,8 +10,9 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
-use callsheet::archive::Blob;
 use callsheet::archive::disk::Replacement;
+use callsheet::archive::{Blob, Source};
+use callsheet::formats::text::UTF_8;
 use callsheet::games::project::{self, Pilot, Play, Start};
 use callsheet::runtime::{Engine, Kind};
 use callsheet::{Game, Options, Situation};
@@ -20,7 +22,7 @@ use super::{Context, Status};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A project's folder, or a built game's [default: the game's folder]
+    /// A project's folder or a built game's; or a level's DRM, event module or script [default: the game's folder]
     path: Option<PathBuf>,
     /// A mod's folder, whose files come before the game's
     #[arg(long = "mod", value_name = "DIR")]
@@ -61,12 +63,25 @@ pub(super) struct Args {
     /// Overwrite those files if they exist
     #[arg(long)]
     force: bool,
+    /// For event scripts: the levels to load at first [default: all]
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    level: Vec<String>,
+    /// For a DRM or an event module: another to load beside it
+    #[arg(long, value_name = "PATH")]
+    with: Vec<PathBuf>,
     #[command(flatten)]
     watch: watch::Watch,
 }
 
 impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
+        if let Some(play) = self.levels(context)? {
+            return self.run_levels(play, context);
+        }
+        ensure!(
+            self.level.is_empty() && self.with.is_empty(),
+            "--level and --with are for event scripts; a scene is chosen with --scene"
+        );
         let is_headless = self.inputs.is_some() || self.frames.is_some();
         ensure!(
             is_headless
@@ -78,7 +93,8 @@ impl Args {
         let game = self.open(context)?;
         let project =
             game.project().context("only games that are made with Callsheet can be played")?;
-        let pilot = self.pilot(context)?;
+        let (source, inputs) = self.inputs(context)?;
+        let pilot = Pilot::parse(&source, &inputs)?;
         let start = self.start(pilot.start());
         let mut play = project.play(&start)?;
         self.watch.require_among(&variable_names(play.engine()))?;
@@ -157,16 +173,17 @@ impl Args {
         )?)
     }
 
-    fn pilot(&self, context: &Context) -> Result<Pilot> {
+    /// The file of inputs: what to call it, and its text.
+    fn inputs(&self, context: &Context) -> Result<(Source, String)> {
         Ok(match &self.inputs {
-            None => Pilot::default(),
+            None => Default::default(),
             Some(path) if path.as_os_str() == "-" => {
-                Pilot::parse(&"the inputs".into(), &std::io::read_to_string(std::io::stdin())?)?
+                ("the inputs".into(), std::io::read_to_string(std::io::stdin())?)
             }
             Some(path) => {
                 let found = context
                     .locate_beside(self.path.as_deref().unwrap_or(context.folder()), path)?;
-                Pilot::read(&path.as_path().into(), &Blob::open(&found, path.as_path().into())?)?
+                (path.as_path().into(), Blob::open(&found, path.as_path().into())?.to_text(UTF_8)?)
             }
         })
     }

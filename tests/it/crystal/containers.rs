@@ -6,6 +6,7 @@ use callsheet::formats::Id;
 use callsheet::formats::crystal::hash;
 use serde_json::json;
 
+use super::modules::idle_module;
 use super::support::{
     Index, Member, Platform, Section, bigfile, bigfile_parts, cdrm, drm, level_drm, level_sections,
     name_hash, noise, older_level, pe_stub, put,
@@ -75,13 +76,13 @@ fn the_module_of_an_older_level_is_found_by_its_header() {
 #[test]
 fn a_drm_lists_and_shows_its_sections() {
     let folder = Folder::empty()
-        .file("a.drm", level_drm("pu10", 42, Some(&pe_stub(5))))
+        .file("a.drm", level_drm("pu10", 42, Some(&idle_module())))
         .file("renamed", level_drm("gr1", 1, Some(b"\x7fELF")))
         .file("unsafe.drm", level_drm("../x", 1, Some(&pe_stub(5))));
     assert_eq!(folder.members("a.drm"), ["0.general", "1.general", "2.texture", "pu10.dll"]);
     assert_eq!(folder.members("renamed")[3], "gr1.elf");
     assert_eq!(folder.members("unsafe.drm")[3], "module.dll");
-    assert_eq!(folder.ok("cat a.drm PU10.DLL").bytes, pe_stub(5));
+    assert_eq!(folder.ok("cat a.drm PU10.DLL").bytes, idle_module());
     folder.ok("extract a.drm -o out");
     assert_eq!(folder.read("out/2.texture"), b"pixels!");
 
@@ -97,7 +98,7 @@ fn a_drm_lists_and_shows_its_sections() {
 
 #[test]
 fn a_path_leads_through_every_kind_of_bigfile_into_a_level() {
-    let level = level_drm("pu10", 1, Some(&pe_stub(3000)));
+    let level = level_drm("pu10", 1, Some(&idle_module()));
     for index in [Index::Little, Index::Big, Index::Defiance] {
         let members = [
             Member::new("pc-w/pu10.drm", &level).compressed(),
@@ -106,7 +107,7 @@ fn a_path_leads_through_every_kind_of_bigfile_into_a_level() {
         ];
         let folder = Folder::empty().file("any.name", bigfile_parts(&members, index).remove(0));
         assert_eq!(folder.ok("cat any.name/pc-w/pu10.drm").bytes, level);
-        assert_eq!(folder.ok(r"cat ANY.NAME\PC-W\Pu10.drm\pu10.dll").bytes, pe_stub(3000));
+        assert_eq!(folder.ok(r"cat ANY.NAME\PC-W\Pu10.drm\pu10.dll").bytes, idle_module());
         assert_eq!(folder.ok("cat any.name 0xA2ED29B0").bytes, level);
         assert_eq!(folder.ok("cat any.name odd.txt").bytes, b"odd");
         assert_eq!(folder.members("any.name/pc-w/gr1.drm").len(), 3);

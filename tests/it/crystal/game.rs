@@ -4,6 +4,7 @@ use callsheet::archive::{Location, Opener};
 use callsheet::games::crystal::Levels;
 use callsheet::{Game, Options, Situation};
 
+use super::modules::idle_module;
 use super::support::{Index, Member, cdrm, level_drm, noise, older_level, pe_stub};
 use crate::support::{Folder, NOTHING, items, text};
 
@@ -12,9 +13,11 @@ fn game() -> Folder {
         Member::new("pc-w/locals.bin", "fr").mask(2),
         Member::new("pc-w/locals.bin", "en").mask(0x101),
         Member::new("pc-w/locals.bin", "next").mask(0x8000_0001),
-        Member::new("pc-w/pu10.drm", level_drm("pu10", 1, Some(&pe_stub(1)))).part(1).compressed(),
+        Member::new("pc-w/pu10.drm", level_drm("pu10", 1, Some(&idle_module())))
+            .part(1)
+            .compressed(),
         Member::new("pc-w/gr1.drm", level_drm("gr1", 2, None)),
-        Member::new("pc-w/gr2.drm", cdrm(&level_drm("gr2", 3, Some(b"module")), 99, false))
+        Member::new("pc-w/gr2.drm", cdrm(&level_drm("gr2", 3, Some(&idle_module())), 99, false))
             .mask(2)
             .compressed(),
         Member::new("pc-w/noise.raw", noise(9000)).compressed(),
@@ -93,5 +96,5 @@ fn every_level_with_a_module_is_visited_under_a_path_that_leads_to_it() {
     assert_eq!(visited("bigfile.000"), inside);
     assert_eq!(visited("."), [inside[0], inside[1], "mods/old.drm 0"]);
     assert_eq!(visited("mods"), ["old.drm 0"]);
-    assert_eq!(folder.ok("cat bigfile.000/pc-w/gr2.drm@00000002/gr2.dll").bytes, b"module");
+    assert_eq!(folder.ok("cat bigfile.000/pc-w/gr2.drm@00000002/gr2.dll").bytes, idle_module());
 }

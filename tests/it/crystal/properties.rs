@@ -137,7 +137,7 @@ fn damaged_files_give_errors_and_never_more_than_they_could_hold() {
         let location = Location::find(folder.root(), name.as_ref()).unwrap();
         let file = File::open(&location, &opener, None).unwrap();
         refused += usize::from(
-            !file.check(folder.root(), &()).is_ok_and(|report| report.findings.is_empty()),
+            !file.check(folder.root(), None, &()).is_ok_and(|report| report.findings.is_empty()),
         );
         assert!(
             file.show(folder.root(), None).map_or(0, |shown| shown.to_string().len()) < 1 << 20

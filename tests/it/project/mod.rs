@@ -9,6 +9,6 @@ mod properties;
 mod sample;
 mod scenarios;
 mod storage;
-mod support;
+pub(crate) mod support;
 mod terminal;
 mod text;

@@ -56,7 +56,9 @@ fn it_can_be_finished_from_a_save_at_any_door() {
     let game = sample();
     let (inputs, mut play) = (walkthrough(&game), start(&game));
     let beginning = play.mark();
-    for (door, _) in inputs.match_indices("\nexit ") {
+    // The gate's timer is not saved, so a save at the tower's door is made before the winch.
+    let doors = inputs.match_indices("\nexit ").chain(inputs.match_indices("\nsearch Winch"));
+    for (door, _) in doors.filter(|(at, _)| !inputs[*at..].starts_with("\nexit Tower")) {
         for half in [&inputs[..door], &inputs[door..]] {
             let mut pilot = pilot(half);
             while let Some(input) = pilot.next(&mut play).unwrap() {

@@ -77,6 +77,11 @@ fn events() {
 }
 
 #[test]
+fn logic() {
+    run(include_str!("../../scenarios/logic.txt"));
+}
+
+#[test]
 fn language() {
     run(include_str!("../../scenarios/language.txt"));
 }

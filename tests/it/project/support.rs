@@ -7,7 +7,7 @@ use callsheet::{Game, Options};
 
 use crate::support::Folder;
 
-pub(super) fn project(source: &str) -> Folder {
+pub(crate) fn project(source: &str) -> Folder {
     under("project", source)
 }
 

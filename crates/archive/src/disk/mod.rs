@@ -11,6 +11,6 @@ pub use names::{find_any_case, is_portable_name};
 pub use replacement::Replacement;
 
 /// The folder that holds a path, in a form that can be opened.
-pub(crate) fn folder_of(path: &std::path::Path) -> &std::path::Path {
+pub fn folder_of(path: &std::path::Path) -> &std::path::Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(".".as_ref())
 }

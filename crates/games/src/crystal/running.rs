@@ -5,15 +5,16 @@ use callsheet_archive::{NameList, Progress};
 use callsheet_findings::Finding;
 use callsheet_mount::{Folder, Installation, Loose, ReadMode, Rules, Stack, Variables};
 
-use super::{Levels, Settings, checks};
-use crate::answers::Why;
+use super::{Levels, Scripts, Settings, Target, checks};
+use crate::answers::{Mention, Why};
 use crate::family::Family;
-use crate::{Choice, Options, Profile, Result, Situation};
+use crate::{Choice, Error, Options, Profile, Result, Situation};
 
 /// Legend or Anniversary, in one language.
 #[derive(Debug)]
 pub(crate) struct Running {
     pub(super) settings: Settings,
+    pub(super) target: Target,
     pub(super) stack: Stack,
     pub(super) known: NameList,
     /// The game's specialisation mask.
@@ -28,6 +29,7 @@ impl Running {
         profile: Profile,
         options: Options,
     ) -> Result<Self> {
+        let target = Target::of(&profile, "given").ok_or(Error::NotForThisGame("a bigfile"))?;
         let (settings, declared) = (profile.crystal.unwrap_or_default(), profile.variables);
         let overlay = options.mod_folder.as_deref().map(|path| Folder::beside(folder, path));
         let folders = overlay.into_iter().chain([Folder::root(folder)]).collect();
@@ -37,11 +39,22 @@ impl Running {
             .partial(options.mod_only);
         Ok(Self {
             settings,
+            target,
             stack: Stack::start(installation, variables),
             known: options.names,
             mask,
             declared,
         })
+    }
+
+    /// The event scripts in the mod's folder, or else the game's.
+    pub(super) fn scripts(&self) -> Option<Scripts> {
+        self.stack
+            .installation()
+            .loose()
+            .folders()
+            .iter()
+            .find_map(|folder| Scripts::in_folder(folder, &self.target))
     }
 
     /// The levels in what is mounted, and those that lie loose in the folders.
@@ -90,5 +103,9 @@ impl Family for Running {
 
     fn check(&self, progress: &dyn Progress) -> (String, Vec<Finding>) {
         checks::check_game(self, progress)
+    }
+
+    fn find(&self, query: &str) -> Result<Vec<Mention>> {
+        self.mentions(query)
     }
 }

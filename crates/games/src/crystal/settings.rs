@@ -11,6 +11,8 @@ use crate::{Error, Result};
 pub(crate) struct Settings {
     /// The languages, by their bits in a specialisation mask, from the lowest.
     languages: Vec<String>,
+    /// The version in `GlobalData`, if it is known.
+    pub(super) event_version: Option<i32>,
 }
 
 impl Settings {

@@ -1,11 +1,13 @@
-//! Bigfiles and DRMs as plain values.
+//! Bigfiles, DRMs and event modules as plain values.
 
 use std::collections::BTreeMap;
 
 use callsheet_archive::crystal::{BigfileArchive, DrmArchive};
-use callsheet_archive::{Archive, Error};
+use callsheet_archive::{Archive, Error, ErrorKind, Source};
+use callsheet_findings::Place;
 use callsheet_formats::Id;
 use callsheet_formats::crystal::{bigfile, drm};
+use callsheet_guest::crystal::{Flaw, Image, Native, Symbols};
 use serde_json::{Value, json};
 
 pub(crate) fn drm(archive: &DrmArchive) -> Value {
@@ -28,11 +30,11 @@ pub(crate) fn drm(archive: &DrmArchive) -> Value {
     };
     let faults = archive.level().into_iter().flat_map(|level| &level.faults);
     let cut_short = (0..archive.count()).find_map(|position| archive.measure(position).err());
-    let errors: Vec<Error> = cut_short
+    let mut errors: Vec<Error> = cut_short
         .into_iter()
         .chain(faults.map(|fault| Error::malformed(archive.source(), fault.clone())))
         .collect();
-    json!({
+    let mut shown = json!({
         "format": "DRM",
         "kind": if table.layout == drm::Layout::SoulReaver2 { "Soul Reaver 2 or Defiance" } else { "Legend or Anniversary" },
         "version": table.version,
@@ -41,8 +43,63 @@ pub(crate) fn drm(archive: &DrmArchive) -> Value {
         "level": level,
         "sections": table.sections.iter().enumerate().map(section).collect::<Vec<_>>(),
         "module": archive.module().and_then(|position| archive.path(position)),
-        "errors": errors,
-    })
+    });
+    if let Some(bytes) =
+        archive.module().and_then(|position| archive.contents(position).ok()?.into_bytes().ok())
+    {
+        errors.extend(add_module(&mut shown, archive.source(), &bytes).err());
+    }
+    shown["errors"] = json!(errors);
+    shown
+}
+
+pub(crate) fn module(source: &Source, bytes: &[u8]) -> Result<Value, Error> {
+    let mut shown = json!({ "format": "event module" });
+    add_module(&mut shown, source, bytes).map(|()| shown)
+}
+
+/// Only an x86 module's variables can be read, since no other's relocations are known.
+fn add_module(shown: &mut Value, source: &Source, bytes: &[u8]) -> Result<(), Error> {
+    let unreadable = |cause| {
+        Error::new(
+            Place::file(source),
+            ErrorKind::Unusable(format!("the event module cannot be read: {cause}")),
+        )
+    };
+    let Symbols { format, machine, exports, symbols, .. } =
+        Symbols::parse(bytes).map_err(unreadable)?;
+    let image = Image::parse(bytes).ok();
+    let [saved, unsaved] = image.as_ref().map(Image::variables).unwrap_or_default();
+    let x86 = image
+        .as_ref()
+        .filter(|image| !image.flaws().iter().any(|flaw| matches!(flaw, Flaw::Machine(_))));
+    let mut unnamed = x86.map(Image::used_indices).unwrap_or_default();
+    unnamed.retain(|index| saved.iter().all(|(_, known)| known != index));
+    let first_value = |offset| image.as_ref()?.word(offset).map(u32::cast_signed);
+    let fields = [
+        ("module_format", json!(format)),
+        ("machine", json!(machine)),
+        ("event_version", json!(x86.and_then(Native::demanded_version))),
+        ("exports", json!(exports)),
+        (
+            "event_vars",
+            saved.iter().map(|(name, index)| json!({ "name": name, "index": index })).collect(),
+        ),
+        ("unnamed_vars", json!(unnamed)),
+        (
+            "unsaved_vars",
+            unsaved
+                .iter()
+                .map(|(name, offset)| json!({ "name": name, "value": first_value(*offset) }))
+                .collect(),
+        ),
+        ("blocks", json!(image.as_ref().map(Image::blocks).unwrap_or_default())),
+        ("symbols", json!(symbols)),
+    ];
+    for (key, value) in fields {
+        shown[key] = value;
+    }
+    Ok(())
 }
 
 pub(crate) fn bigfile(archive: &BigfileArchive) -> Value {

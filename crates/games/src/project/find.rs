@@ -1,12 +1,13 @@
 //! From a name or a line of dialogue to the scenes and events that use it.
 
 use callsheet_runtime::{Kind, Scope};
-use callsheet_script::ir::{self, Access};
+use callsheet_script::ir::Access;
 use callsheet_script::markup;
 use foldhash::{HashMap, HashSet};
 
 use super::Project;
 use crate::answers::{Mention, Role};
+use crate::mentions::Mentions;
 use crate::{Error, Result};
 
 /// Text as someone would remember it: with no codes, letter case, line breaks or curly apostrophes.
@@ -29,38 +30,8 @@ impl Project {
         let Some(program) = &compilation.program else {
             return self.require_sound().map(|()| Vec::new());
         };
-        let symbols = || program.header.game.symbols.iter();
-        let names: HashMap<_, _> =
-            symbols().map(|own| ((own.kind, own.scope, own.number), own.name.as_str())).collect();
-        let name_of = |mention: &ir::Mention| {
-            let written =
-                &program.files[mention.span.file].text[mention.span.start..mention.span.end];
-            names.get(&(mention.kind, mention.scope, mention.number)).copied().unwrap_or(written)
-        };
-        let describe = |mention: &ir::Mention, quoted: &str| {
-            let verb = match (mention.access, mention.kind) {
-                (Access::Declared, _) => "declares",
-                (Access::Read, _) => "reads",
-                (Access::Written, Kind::Flag) => "sets",
-                (Access::Written, _) => "changes",
-                (Access::Cleared, _) => "clears",
-                (Access::Used, _) => "uses",
-            };
-            let words =
-                [&*mention.within, verb, "the", &mention.kind.noun(), name_of(mention), quoted];
-            Mention {
-                role: if mention.access == Access::Declared { Role::Defines } else { Role::Uses },
-                place: program.files[mention.span.file].place(mention.span),
-                detail: words.join(" ").trim().into(),
-            }
-        };
-
-        let is_it = |mention: &&ir::Mention| {
-            name_of(mention).eq_ignore_ascii_case(query) && mention.kind != Kind::Message
-                || name_of(mention) == query
-        };
-        let by_name: Vec<Mention> =
-            program.mentions.iter().filter(is_it).map(|mention| describe(mention, "")).collect();
+        let names = Mentions::of(program);
+        let by_name = names.named(query);
         if !by_name.is_empty() {
             return Ok(by_name);
         }
@@ -91,11 +62,11 @@ impl Project {
             .collect();
         let found = messages().filter_map(|mention| {
             let text = if mention.access == Access::Used {
-                firsts.get(name_of(mention))
+                firsts.get(names.name_of(mention))
             } else {
-                texts.get(name_of(mention)).filter(|_| !in_place.contains(&mention.span))
+                texts.get(names.name_of(mention)).filter(|_| !in_place.contains(&mention.span))
             };
-            Some(describe(mention, &format!("\"{}\"", text?)))
+            Some(names.describe(mention, &format!("\"{}\"", text?)))
         });
         let in_catalogs = compilation.catalogs.values().flat_map(|(source, catalog)| {
             let translated = catalog.texts().filter(|(key, _)| texts.contains_key(key));

@@ -15,9 +15,11 @@ mod words;
 
 pub use build::Built;
 pub(crate) use mods::UNFIT_MOD;
+pub(crate) use play::number;
 pub use play::{Mark, Pilot, Play, Start};
 pub use running::{Project, around};
 pub use sample::create;
+pub(crate) use sample::start;
 pub use words::Words;
 
 /// The file that makes a folder a project. It is the project's profile.

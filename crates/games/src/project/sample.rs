@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use callsheet_archive::disk::Replacement;
+use callsheet_archive::disk::{Replacement, folder_of};
 use callsheet_archive::{Error, ErrorKind, Result};
 use include_dir::{Dir, include_dir};
 
@@ -23,22 +23,30 @@ pub(super) fn manifest(name: &str, title: &str) -> String {
 
 /// Starts a project in a folder that is empty or not there yet, as a copy of the sample game.
 pub fn create(folder: &Path) -> Result<()> {
+    let (mut folders, mut files) = (vec![&SAMPLE], Vec::new());
+    while let Some(own) = folders.pop() {
+        files.extend(own.files().map(|file| (file.path(), file.contents())));
+        folders.extend(own.dirs());
+    }
+    start(folder, files, |name| manifest(name, TITLE))
+}
+
+/// Starts any project. `manifest` is given the folder's name.
+pub(crate) fn start<'a>(
+    folder: &Path,
+    files: impl IntoIterator<Item = (&'a Path, &'a [u8])>,
+    manifest: impl FnOnce(&str) -> String,
+) -> Result<()> {
     let is_in_the_way = |entry: &fs::DirEntry| entry.file_name() != ".git";
     if folder.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| is_in_the_way(&entry))) {
         return Err(Error::at(folder, ErrorKind::Unsupported("the folder is not empty")));
     }
-    copy(&SAMPLE, folder)?;
-    let whole = folder.canonicalize().map_err(|cause| Error::at(folder, cause))?;
-    let name = whole.file_name().unwrap_or_default().to_string_lossy();
-    Replacement::holding(&folder.join(".gitignore"), b"/build\n", false)?.commit()?;
-    Replacement::holding(&folder.join(MANIFEST), manifest(&name, TITLE).as_bytes(), false)?.commit()
-}
-
-fn copy(from: &Dir, root: &Path) -> Result<()> {
-    let folder = root.join(from.path());
-    fs::create_dir_all(&folder).map_err(|cause| Error::at(&folder, cause))?;
-    for file in from.files() {
-        Replacement::holding(&root.join(file.path()), file.contents(), false)?.commit()?;
+    for (path, bytes) in files.into_iter().chain([(".gitignore".as_ref(), &b"/build\n"[..])]) {
+        let path = folder.join(path);
+        fs::create_dir_all(folder_of(&path)).map_err(|cause| Error::at(folder_of(&path), cause))?;
+        Replacement::holding(&path, bytes, false)?.commit()?;
     }
-    from.dirs().try_for_each(|inner| copy(inner, root))
+    let whole = folder.canonicalize().map_err(|cause| Error::at(folder, cause))?;
+    let manifest = manifest(&whole.file_name().unwrap_or_default().to_string_lossy());
+    Replacement::holding(&folder.join(MANIFEST), manifest.as_bytes(), false)?.commit()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use callsheet_runtime::{Happening, Host, LevelId, Root, Service, Stage, Value, layout};
+use callsheet_runtime::{Host, LevelId, Root, Service, Stage, Value, layout};
 use foldhash::HashMap;
 
 use super::Handle;
@@ -150,12 +150,6 @@ impl Headless {
     }
 }
 
-/// The block and line of a trace.
-fn traced(arguments: &[Value]) -> Option<(&str, u32)> {
-    let [Value::Text(format), Value::Number(line)] = arguments else { return None };
-    Some((format.strip_suffix(super::image::TRACE)?, line.cast_unsigned()))
-}
-
 impl Host for Headless {
     fn call(
         &mut self,
@@ -172,9 +166,6 @@ impl Host for Headless {
         let result =
             answer.or_else(|| self.found(service, arguments).map(u32::cast_signed)).unwrap_or(0);
         stage.tell_service(level, service, arguments, result);
-        if let Some((name, line)) = traced(arguments) {
-            stage.tell(Happening::Block { level, name: name.into(), line });
-        }
         result
     }
 

@@ -3,14 +3,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use callsheet_runtime::layout::TRACE;
 use object::LittleEndian as LE;
 use object::pe;
 use object::read::pe::{ImageNtHeaders, ImageOptionalHeader, PeFile32};
 
 use super::Unreadable;
-
-/// How the format of a block's trace ends.
-pub(super) const TRACE: &str = "_line %d\n";
 
 const LARGEST: u32 = 64 << 20;
 /// No name or string is longer.
@@ -115,13 +113,13 @@ impl Image {
         };
         image.lay_out(&parsed)?;
         let tables = [
-            ("export table", image.read_exports(&parsed)),
-            ("import table", image.read_imports(&parsed)),
+            ("export table", image.read_exports(&parsed).map_err(|cause| cause.to_string())),
+            ("import table", image.read_imports(&parsed).map_err(|cause| cause.to_string())),
             ("relocation table", image.read_relocations(&parsed)),
         ];
         for (table, read) in tables {
             if let Err(cause) = read {
-                image.flaws.push(Flaw::BadTable { table, cause: cause.to_string() });
+                image.flaws.push(Flaw::BadTable { table, cause });
             }
         }
         let missing =
@@ -195,26 +193,29 @@ impl Image {
         Ok(())
     }
 
-    fn read_relocations(&mut self, parsed: &PeFile32) -> object::Result<()> {
-        let blocks =
-            parsed.data_directories().relocation_blocks(parsed.data(), &parsed.section_table())?;
-        let mut other = None;
-        for block in blocks.into_iter().flatten() {
-            for own in block? {
-                if own.typ == pe::IMAGE_REL_BASED_HIGHLOW {
-                    self.relocations.push(own.virtual_address);
-                } else {
-                    other = Some(Flaw::Relocation(own.typ.0));
+    /// `object` refuses a block that is empty or not padded, and linkers write both.
+    fn read_relocations(&mut self, parsed: &PeFile32) -> Result<(), String> {
+        let table = parsed.data_directory(pe::IMAGE_DIRECTORY_ENTRY_BASERELOC);
+        let table = table.map(|own| own.data(parsed.data(), &parsed.section_table())).transpose();
+        let (mut rest, mut other) =
+            (table.map_err(|cause| cause.to_string())?.unwrap_or_default(), None);
+        while let Ok((block, after)) = object::from_bytes::<pe::ImageBaseRelocation>(rest)
+            && let Some(size) = block.size_of_block.get(LE).checked_sub(8)
+        {
+            let entries;
+            (entries, rest) =
+                after.split_at_checked(size as usize).ok_or("a block runs past its end")?;
+            for entry in entries.as_chunks().0.iter().map(|&own| u16::from_le_bytes(own)) {
+                let offset = block.virtual_address.get(LE).wrapping_add((entry & 0xFFF).into());
+                match entry >> 12 {
+                    0 => {}
+                    3 if self.word(offset).is_some() => self.relocations.push(offset),
+                    3 => return Err(format!("{offset:#x} is outside the module")),
+                    kind => other = Some(Flaw::Relocation(kind)),
                 }
             }
         }
         self.flaws.extend(other);
-        if let Some(outside) = self.relocations.iter().find(|&&at| self.word(at).is_none()) {
-            self.flaws.push(Flaw::BadTable {
-                table: "relocation table",
-                cause: format!("{outside:#x} is outside the module"),
-            });
-        }
         Ok(())
     }
 

@@ -77,7 +77,13 @@ impl Symbols {
         let (mut symbols, has_table) = (Vec::new(), !exports.is_empty());
         for symbol in parsed.symbols().filter(ObjectSymbol::is_definition).take(MOST_SYMBOLS) {
             let list = if symbol.is_global() && !has_table { &mut exports } else { &mut symbols };
-            list.extend(symbol.name_bytes().ok().map(name).filter(|own| !own.is_empty()));
+            list.extend(
+                symbol
+                    .name_bytes()
+                    .ok()
+                    .map(name)
+                    .filter(|own| !own.is_empty() && !own.starts_with(".L")),
+            );
         }
         for list in [&mut exports, &mut symbols] {
             list.sort_unstable();

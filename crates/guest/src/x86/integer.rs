@@ -188,6 +188,8 @@ impl Cpu {
             {
                 self.string(op, bus)?;
             }
+            // From memory, these name no vector.
+            M::Cvtss2si | M::Cvtsd2si | M::Cvttss2si | M::Cvttsd2si => self.execute_sse(op, bus)?,
             _ if op.operands.iter().any(|own| matches!(own, Operand::Vector(_))) => {
                 self.execute_sse(op, bus)?;
             }

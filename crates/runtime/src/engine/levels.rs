@@ -37,14 +37,14 @@ impl Engine {
         }
     }
 
-    /// Every variable that has a name: the shared ones, the scene's, and each loaded level's.
+    /// Every variable that has a name or is not 0: the shared ones, the scene's, and each loaded level's.
     pub fn variables(&self) -> Vec<Watched> {
         let (stage, game) = (&self.stage, self.stage.game());
         let watched =
             |level, index, name: &str, value| Watched { level, index, name: name.into(), value };
         let shared = (0..).zip(&game.variables).zip(&stage.story().variables);
         let mut all: Vec<_> = shared
-            .filter(|((_, own), _)| !own.name.is_empty())
+            .filter(|((_, own), value)| !own.name.is_empty() || **value != 0)
             .map(|((index, own), &value)| watched(None, index, &own.name, value))
             .collect();
         if let Some(scene) = stage.field().scene {

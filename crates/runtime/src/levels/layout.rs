@@ -15,6 +15,8 @@ pub const SLOTS_END: u32 = 0x1000;
 pub const DEBUG_FLAGS: u32 = 0x18;
 /// The one of them that has latched blocks print their lines.
 pub const TRACING: u32 = 0x100;
+/// How the format with which they do that ends. It starts with the block's name.
+pub const TRACE: &str = "_line %d\n";
 /// In `GameTracker`: the time step, a float.
 pub const TIME_STEP: u32 = 0x128;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::layout::TRACE;
 use crate::{EventModule, Happening, Host, LevelId, Result, Service, Stage, Unit, Value};
 
 impl Stage {
@@ -67,7 +68,7 @@ impl Stage {
         self.is_tracing = is_on;
     }
 
-    /// Tells a call of a service, and any debug text that it shows.
+    /// Tells a call of a service, and any debug text or trace that it shows.
     pub fn tell_service(
         &mut self,
         level: LevelId,
@@ -82,7 +83,11 @@ impl Stage {
             arguments: arguments.into(),
             result: service.gives.map(|sort| sort.value(result)),
         });
-        if let Some(text) = service.text(arguments) {
+        if let [Value::Text(format), Value::Number(line)] = arguments
+            && let Some(name) = format.strip_suffix(TRACE)
+        {
+            self.tell(Happening::Block { level, name: name.into(), line: line.cast_unsigned() });
+        } else if let Some(text) = service.text(arguments) {
             self.tell(Happening::Text { level, text });
         }
     }

@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use callsheet_runtime::FunctionId;
+use callsheet_runtime::layout::TRACE;
 
 use super::Level;
 use super::text::{comment, declaration, identifier, indented, literal, number};
@@ -77,7 +78,7 @@ impl<'l, 'p> Body<'l, 'p> {
         start.push("}".into());
         start.push(format!(
             "if (is_waiting(gameTracker, globalData, block, {})) return 1;",
-            literal(&format!("{name}_line %d\n"))
+            literal(&format!("{name}{TRACE}"))
         ));
         body.passing.push("Block *block = &s->block;".into());
         body.finish(name, &format!("CONTEXT, struct {name} *s"), start)

@@ -2,6 +2,11 @@
 #define GAME gameTracker, unit, globalData
 #define FIELD(type, base, offset) (*(type *)((char *)(base) + (offset)))
 
+/* A level need not use every helper below. */
+#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
+
 /* What fails has said why. The level then stops for good. */
 #define TRY(step) do { if (!(step)) return 0; } while (0)
 

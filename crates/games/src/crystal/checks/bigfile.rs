@@ -6,7 +6,7 @@ use callsheet_findings::wording::one_or_count;
 use callsheet_findings::{Code, Finding, Fix, Place, Severity};
 use rayon::prelude::*;
 
-use super::check_drm;
+use super::{Audit, check_drm};
 
 pub(super) static MISSING_PART: Code = Code {
     name: "missing-part",
@@ -39,6 +39,7 @@ changes the bigfile sorts its index.",
 pub(super) fn check(
     archive: &BigfileArchive,
     known: &NameList,
+    audit: &Audit,
     progress: &dyn Progress,
 ) -> (usize, Vec<Finding>) {
     let names = archive.confirmed_names(known);
@@ -49,7 +50,7 @@ pub(super) fn check(
         let (bytes, name) = (bytes?, names.get(archive.member(position).id).unwrap_or_default());
         let is_drm =
             DrmArchive::is_one(&bytes) || Container::by_name(name.as_ref()) == Some(Container::Drm);
-        Ok(is_drm.then(|| check_drm(archive.source_of(position, &names, &bytes), &bytes)))
+        Ok(is_drm.then(|| check_drm(archive.source_of(position, &names, &bytes), &bytes, audit)))
     };
     let results: Vec<Result<_, Error>> =
         (0..archive.count()).into_par_iter().map(inspect).collect();

@@ -2,10 +2,11 @@ use callsheet_archive::crystal::DrmArchive;
 use callsheet_archive::{Archive, Blob, Error, ErrorKind, Source};
 use callsheet_findings::wording::count;
 use callsheet_findings::{Code, Finding, Fix, Place, Severity};
-use callsheet_formats::Id;
 use callsheet_formats::crystal::drm::Layout;
 use callsheet_formats::crystal::level;
+use callsheet_formats::{ByteOrder, Id};
 
+use super::{Audit, Setting, level_name};
 use crate::common_codes::malformed;
 
 pub(super) static BAD_RELOCATION: Code = Code {
@@ -28,7 +29,7 @@ events is known from one build only. The level may be damaged, or of another bui
 warning.",
 };
 
-pub(crate) fn check_drm(source: Source, bytes: &Blob) -> Vec<Finding> {
+pub(crate) fn check_drm(source: Source, bytes: &Blob, audit: &Audit) -> Vec<Finding> {
     let drm = match DrmArchive::open(source, bytes) {
         Ok(drm) => drm,
         Err(error) => return vec![malformed(&error)],
@@ -56,8 +57,25 @@ pub(crate) fn check_drm(source: Source, bytes: &Blob) -> Vec<Finding> {
         findings.extend(
             oddities(&drm).into_iter().map(|what| unusual(Place::file(drm.source()), &what)),
         );
+        findings.extend(module(&drm, audit).into_iter().flatten());
     }
     findings
+}
+
+fn module(drm: &DrmArchive, audit: &Audit) -> Option<Vec<Finding>> {
+    let (position, layout) = (drm.module()?, drm.table().layout);
+    let is_known = layout != Layout::SoulReaver2 && layout.order() == ByteOrder::Little;
+    let place = Place::file(drm.source()).member(drm.path(position)?);
+    let name = drm.level().map_or_else(|| level_name(drm.source()), |level| &level.name);
+    Some(match drm.contents(position).and_then(Blob::into_bytes) {
+        Ok(bytes) => audit.module(
+            &place,
+            name,
+            &bytes,
+            if is_known { Setting::Level } else { Setting::Unknown },
+        ),
+        Err(error) => vec![malformed(&error)],
+    })
 }
 
 pub(in crate::crystal) fn unusual(place: Place, what: &str) -> Finding {

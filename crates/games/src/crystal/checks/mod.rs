@@ -1,7 +1,8 @@
-//! What can be wrong with the containers. Each file holds the checks of one, with their codes.
+//! What can be wrong with the containers and the modules. Each file holds the checks of one, with their codes.
 
 mod bigfile;
 mod drm;
+mod module;
 
 use callsheet_archive::crystal::BigfileArchive;
 use callsheet_archive::{NameList, Progress};
@@ -10,47 +11,64 @@ use callsheet_findings::{Code, Finding, Fix, Place, Severity};
 use callsheet_mount::{Problem, Stack};
 pub(crate) use drm::check_drm;
 pub(super) use drm::unusual;
+pub(crate) use module::{Audit, Setting, level_name};
 use rayon::prelude::*;
 
-use super::Running;
+use super::{Running, Target};
 use crate::common_codes::malformed;
 
-pub(crate) static CODES: [&Code; 5] = [
+pub(crate) static CODES: [&Code; 10] = [
     &bigfile::MISSING_PART,
     &bigfile::DAMAGED_MEMBER,
     &bigfile::UNSORTED_HASHES,
     &drm::BAD_RELOCATION,
     &drm::UNUSUAL_LEVEL,
+    &module::REFUSED_MODULE,
+    &module::MISSING_EXPORT,
+    &module::UNUSUAL_MODULE,
+    &module::WRONG_EVENT_VERSION,
+    &module::VARIABLE_CLASH,
 ];
 
 /// What was checked, in words, and the findings.
 pub(crate) fn check_lone_bigfile(
     archive: callsheet_archive::Result<BigfileArchive>,
     known: &NameList,
+    target: &Target,
     progress: &dyn Progress,
 ) -> (String, Vec<Finding>) {
-    let (drms, findings) = match archive {
-        Ok(archive) => bigfile::check(&archive, known, progress),
+    let audit = Audit::new(target);
+    let (drms, mut findings) = match archive {
+        Ok(archive) => bigfile::check(&archive, known, &audit, progress),
         Err(error) => (0, vec![malformed(&error)]),
     };
+    findings.extend(audit.clashes());
     (checked(1, drms), findings)
 }
 
 pub(super) fn check_game(game: &Running, progress: &dyn Progress) -> (String, Vec<Finding>) {
-    let levels = game.levels();
-    // A folder of loose levels is no game, and needs no bigfile.
-    let mut findings = while_mounting(&game.stack, levels.loose.is_empty());
+    let (levels, audit, scripts) = (game.levels(), Audit::new(&game.target), game.scripts());
+    // A folder of loose levels or of scripts is no game, and needs no bigfile.
+    let mut findings = while_mounting(&game.stack, levels.loose.is_empty() && scripts.is_none());
+    findings.extend(scripts.iter().flat_map(|own| own.audit(&audit)));
     let mut drms = levels.loose.len();
     for archive in levels.bigfiles() {
-        let (inside, found) = bigfile::check(archive, &game.known, progress);
+        let (inside, found) = bigfile::check(archive, &game.known, &audit, progress);
         drms += inside;
         findings.extend(found);
     }
     findings.par_extend(levels.loose.par_iter().flat_map_iter(|file| match file.open() {
-        Ok(bytes) => check_drm(file.source.clone(), &bytes),
+        Ok(bytes) => check_drm(file.source.clone(), &bytes, &audit),
         Err(error) => vec![malformed(&error)],
     }));
-    (checked(levels.bigfiles().count(), drms), findings)
+    findings.extend(audit.clashes());
+    let files = checked(levels.bigfiles().count(), drms);
+    let all = match scripts {
+        Some(scripts) if drms + levels.bigfiles().count() == 0 => scripts.describe(),
+        Some(scripts) => format!("{}, {files}", scripts.describe()),
+        None => files,
+    };
+    (all, findings)
 }
 
 fn checked(bigfiles: usize, drms: usize) -> String {

@@ -154,7 +154,7 @@ impl Play {
 }
 
 /// The number of a name that someone typed, in any letter case if that is clear.
-pub(super) fn number(
+pub(crate) fn number(
     game: &Definition,
     kind: Kind,
     name: &str,
