@@ -2,6 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use callsheet::archive::Location;
 use callsheet::findings::Severity;
 use callsheet::findings::wording::count;
 use callsheet::games::answers::Report;
@@ -25,8 +26,13 @@ impl Args {
     pub(super) fn run(self, context: &Context) -> Result<Status> {
         let location = self.path.map(|path| context.locate(&path)).transpose()?;
         let progress = Bar::new("Checking");
-        let (profile, file) =
-            (context.profile()?, location.as_ref().filter(|own| own.path.is_file()));
+        // A project's own folder is checked as a game, which may have levels beside the scripts.
+        let is_part = |own: &&Location| {
+            own.path.is_file()
+                || own.path.iter().any(|name| name.eq_ignore_ascii_case("levels"))
+                    && !own.path.join("levels").exists()
+        };
+        let (profile, file) = (context.profile()?, location.as_ref().filter(is_part));
         let scripts =
             file.map(|own| Scripts::at(&own.path, profile.as_ref())).transpose()?.flatten();
         let (report, folder) = match (&location, scripts) {

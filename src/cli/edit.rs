@@ -3,11 +3,12 @@
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use callsheet::Profile;
 use callsheet::archive::Location;
 use callsheet::archive::mix::{Changes, Editor};
 use callsheet::findings::wording::some_of;
+use callsheet::games::crystal::objections;
 use serde::Serialize;
 
 use super::context::output_file;
@@ -19,7 +20,7 @@ use super::{Context, Status};
 pub(super) struct Target {
     /// The archive, which may be inside others
     archive: PathBuf,
-    /// Go on although a digest is wrong, or a move would replace a member
+    /// Go on although a digest is wrong, a move would replace a member, or the game would not run a module
     #[arg(long)]
     force: bool,
 }
@@ -38,6 +39,17 @@ impl Add {
         let archive = context.locate_to_change(&self.target.archive)?;
         let files: Vec<Location> =
             self.files.iter().map(|path| context.locate(path)).collect::<Result<_>>()?;
+        if !self.target.force {
+            let (opener, profile) = (context.opener(&archive, &[])?, context.profile()?);
+            let mut found =
+                files.iter().flat_map(|file| objections(&archive, file, &opener, profile.as_ref()));
+            if let Some(first) = found.next() {
+                bail!(
+                    "the game would not run {}; to add it all the same, give --force",
+                    first.message.trim_start_matches("the event module of ")
+                );
+            }
+        }
         let typed: Vec<String> =
             files.iter().map(|file| file.full_source().name().to_owned()).collect();
         edit(context, &archive, &typed, self.target.force, |editor| {

@@ -15,7 +15,7 @@ use crate::timing::{Run, compare, median};
 
 const BLOCKS: usize = 200;
 const CALLS: usize = 10;
-const USUAL_BLOCKS: usize = 40;
+const USUAL_BLOCKS: usize = 20;
 /// An hour, at 30 to the second.
 const FRAMES: u32 = 108_000;
 
@@ -43,8 +43,8 @@ pub(crate) fn run(scratch: &Path, random: &mut Rng) -> Result<()> {
         ("`play`, an hour of an x86 module", &usual, hour("build/l0.dll")),
         ("`show`, an x86 module", &usual, "show build/l0.dll".into()),
         ("`build`, 200 blocks", &folder, "build".into()),
-        ("`check`, 200 blocks", &folder, "check levels".into()),
-        ("`check`, 100 levels of 200 blocks", &many, "check levels".into()),
+        ("`check`, 200 blocks", &folder, "check".into()),
+        ("`check`, 100 levels of 200 blocks", &many, "check".into()),
     ] {
         let (ours, floor) =
             (Run::built("callsheet", command)?, Run::built("floor", "whole levels")?);
@@ -129,7 +129,7 @@ fn frames(job: &str, scripts: &Scripts, blocks: &[Block], sets: &[Vec<i32>]) -> 
     let (mut store, mut linker) =
         (wasmi::Store::new(&compiler, 0_i64), wasmi::Linker::new(&compiler));
     linker.func_wrap("game", "call", |mut caller: wasmi::Caller<i64>, number: i32| {
-        *caller.data_mut() += i64::from(number)
+        *caller.data_mut() += i64::from(number);
     })?;
     let instance =
         linker.instantiate_and_start(&mut store, &wasmi::Module::new(&compiler, wasm(blocks)?)?)?;

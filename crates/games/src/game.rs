@@ -48,7 +48,12 @@ impl Game {
                 let choice = Choice { name: profile.name.clone(), reason: "given".into() };
                 (profile, choice)
             }
-            None => Profile::detect(&folders)?,
+            None => match Profile::detect(&folders) {
+                Err(crate::Error::Undetected { .. }) if crystal::Levels::lie_in(folder) => {
+                    crystal::assumption()?
+                }
+                detected => detected?,
+            },
         };
         let family: Box<dyn Family> =
             match (profile.mount.clone(), profile.sphinx.take(), profile.hcge.take()) {
@@ -59,7 +64,7 @@ impl Game {
                     Box::new(hcge::Running::open(folder, rules, settings, options)?)
                 }
                 (Some(rules), ..) if profile.has_bigfiles() => {
-                    Box::new(crystal::Running::open(folder, rules, profile, options)?)
+                    Box::new(crystal::Running::open(folder, rules, profile, &choice, options)?)
                 }
                 (Some(rules), ..) if profile.engine.is_some() => {
                     Box::new(Project::open(folder, rules, profile, options)?)

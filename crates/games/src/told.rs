@@ -55,8 +55,12 @@ impl Told {
                 });
             told.extend([(key, value)].into_iter().chain(named));
         }
-        if let Happening::Service { name, arguments, result, .. } = happening {
-            told.insert("call".into(), describe_call(name, arguments, result.as_ref()).into());
+        if let Happening::Service { name, arguments, result, guessed, .. } = happening {
+            let doubt = if *guessed { " (the name is a guess)" } else { "" };
+            told.insert(
+                "call".into(),
+                (describe_call(name, arguments, result.as_ref()) + doubt).into(),
+            );
         }
         Self(told)
     }

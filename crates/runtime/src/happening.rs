@@ -64,6 +64,7 @@ pub enum Happening {
         name: Arc<str>,
         arguments: Vec<Value>,
         result: Option<Value>,
+        guessed: bool,
     },
     /// That service shows debug text.
     Text { level: LevelId, text: String },

@@ -90,12 +90,16 @@ impl Parsed {
         let mut diagnostics = Diagnostics::new(&self.files);
         let (program, duties) =
             lower::lower(&self.items, &self.files, surroundings, &mut diagnostics);
-        checks::effects::check(&program, &duties, &mut diagnostics);
+        // What such a game lacks altogether needs no word on where it may stand.
+        let is_native = surroundings.is_native && diagnostics.errors == 0;
+        if is_native {
+            checks::native::check(&program, &duties, &mut diagnostics);
+        }
+        if !is_native || diagnostics.errors == 0 {
+            checks::effects::check(&program, &duties, &mut diagnostics);
+        }
         // With a name unresolved, the rest would only report what follows from that.
         if diagnostics.errors == 0 {
-            if surroundings.is_native {
-                checks::native::check(&program, &duties, &mut diagnostics);
-            }
             checks::flags::check(&program, &duties, &mut diagnostics);
             checks::battles::check(&program, &mut diagnostics);
             checks::hidden_rows::check(&program, &mut diagnostics);

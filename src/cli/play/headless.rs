@@ -88,7 +88,11 @@ impl Printer<'_> {
         if happenings.is_empty() {
             return Ok(());
         }
-        let shown: Vec<_> = run.told().into_iter().filter(|told| self.watch.shows(told)).collect();
+        let shown: Vec<_> = run
+            .told()
+            .into_iter()
+            .filter(|told| self.watch.shows(told, run.engine().stage().game()))
+            .collect();
         self.last.extend(happenings.iter().filter(|_| may_repeat && !shown.is_empty()).cloned());
         shown.iter().try_for_each(|told| self.told(told, frame))
     }

@@ -1,6 +1,7 @@
 //! Playing event scripts and original modules, which is always without a screen.
 
 use anyhow::{Result, ensure};
+use callsheet::findings::Severity;
 use callsheet::games::Told;
 use callsheet::games::crystal::{LevelPlay, Original, Scripts, Target};
 use callsheet::games::project;
@@ -70,10 +71,14 @@ impl Args {
                 &context.opener(&location, &[])?.file(&location)?,
                 &target,
             )?;
-            original
-                .findings()
-                .iter()
-                .for_each(|finding| tell(CAUTION, "warning", &finding.message));
+            original.findings().iter().for_each(|finding| {
+                let is_fatal = finding.severity == Severity::Error;
+                tell(
+                    CAUTION,
+                    if is_fatal { "the game would not run this" } else { "warning" },
+                    &finding.message,
+                );
+            });
             originals.push(original);
         }
         if target.is_assumed {

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use callsheet::findings::wording::some_of;
 use callsheet::games::Told;
+use callsheet::runtime::{Definition, Kind};
 use callsheet::script::suggest;
 
 #[derive(clap::Args)]
@@ -40,11 +41,18 @@ impl Watch {
         }
     }
 
-    pub(super) fn shows(&self, told: &Told) -> bool {
+    pub(super) fn shows(&self, told: &Told, game: &Definition) -> bool {
         let is_watched = || {
             let index = told.0.get("index").filter(|_| told.text("kind") == Some("variable"));
             told.text("name").is_some_and(|name| self.includes(name))
-                || index.is_some_and(|index| self.includes(&index.to_string()))
+                || index.is_some_and(|index| {
+                    // Levels may have several names for one index.
+                    let mut names = game
+                        .symbols
+                        .iter()
+                        .filter(|own| own.kind == Kind::Variable && *index == own.number);
+                    self.includes(&index.to_string()) || names.any(|own| self.includes(&own.name))
+                })
         };
         self.is_empty()
             || match told.text("kind") {

@@ -186,7 +186,7 @@ fn the_other_storage_forms_show_their_exports() {
 #[ignore = "needs clang, lld and gcc"]
 fn any_name_or_text_compiles_without_a_warning_and_stays_text() {
     let source = "level été\nvar int: 0..1\nvar x: handle\nproc while_(static: number, GAME: text) { EVENT_DisplayString GAME, static }
-        event main { when int == 0 { int = 1; while_ 1, \"\\\"); system(\\\"x\\\"); /* ??/ */ \\\\\" } } # */ #error ??/\nevent Empty { }\ntrigger Empty { }";
+        event main { when int == 0 { int = 1; while_ 1, \"\\\"); system(\\\"x\\\"); /* ??/ */ \\\\\" } } # */ #error ??/\nevent Empty { }\ntrigger Empty { }\ntrigger Empty_state { }\ntrigger Empty_block0 { }";
     let folder = project("anniversary", source);
     folder.ok("build");
     for compiler in ["gcc", "clang"] {

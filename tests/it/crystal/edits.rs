@@ -18,7 +18,7 @@ fn a_module_goes_into_a_level_and_every_other_byte_stays() {
             .file("a.drm", level(None))
             .file("old.bin", &old)
             .file("0.general", &new);
-        folder.ok("add a.drm old.bin").says("added pu10.dll");
+        folder.ok("add a.drm old.bin --force").says("added pu10.dll");
         assert_eq!(folder.read("a.drm"), level(Some(&old)));
         folder.ok("add a.drm 0.general").says("replaced pu10.dll");
         assert_eq!(folder.read("a.drm"), level(Some(&new)));
@@ -43,14 +43,14 @@ fn a_wrapped_or_older_level_keeps_its_form() {
         let folder = Folder::empty()
             .file("a.drm", cdrm(&level_drm("pu10", 1, None), 200, is_wii))
             .file("new.dll", &module);
-        folder.ok("add a.drm new.dll");
+        folder.ok("add a.drm new.dll --force");
         assert_eq!(&folder.read("a.drm")[..4], if is_wii { b"MRDC" } else { b"CDRM" });
         assert_eq!(folder.ok("cat a.drm pu10.dll").bytes, module);
     }
     let folder = Folder::empty()
         .file("a.drm", older_level(false, Some(&pe_stub(1))))
         .file("new.dll", &module);
-    folder.ok("add a.drm new.dll");
+    folder.ok("add a.drm new.dll --force");
     assert_eq!(folder.read("a.drm"), older_level(false, Some(&module)));
 }
 
@@ -71,14 +71,14 @@ fn what_cannot_be_done_is_refused_and_changes_nothing() {
     let before = contents();
     for (command, cause) in [
         ("add a.drm notes.txt", "no PE or ELF header"),
-        ("add a.drm a.dll b.dll", "second event module"),
+        ("add a.drm a.dll b.dll --force", "second event module"),
         ("add a.drm 0.general", "has a relocation for offset 120"),
-        ("add cut.drm a.dll", "cut short"),
-        ("add object.drm a.dll", "not a level"),
-        ("add older.drm a.dll", "not known"),
-        ("add absent.drm a.dll", "absent.drm"),
-        ("add bigfile.000/pc-w/pu11.drm a.dll", "not found"),
-        ("add bigfile.000/a.txt a.dll", "no DRM"),
+        ("add cut.drm a.dll --force", "cut short"),
+        ("add object.drm a.dll --force", "not a level"),
+        ("add older.drm a.dll --force", "not known"),
+        ("add absent.drm a.dll --force", "absent.drm"),
+        ("add bigfile.000/pc-w/pu11.drm a.dll --force", "not found"),
+        ("add bigfile.000/a.txt a.dll --force", "no DRM"),
         ("rm bigfile.000 a.txt", "only by `add`"),
         ("repair a.drm --force", "only by `add`"),
         ("pack . -o new.drm", "not packed"),
@@ -97,7 +97,7 @@ fn a_module_goes_into_a_level_inside_a_bigfile() {
             Member::new("b", "b"),
         ];
         let folder = Folder::empty().bigfile(&members, index).file("new.dll", pe_stub(9000));
-        folder.ok("add BIGFILE.000/pc-w/PU10.drm new.dll").says("added pu10.dll");
+        folder.ok("add BIGFILE.000/pc-w/PU10.drm new.dll --force").says("added pu10.dll");
         assert_eq!(
             folder.ok("cat bigfile.000/pc-w/pu10.drm").bytes,
             level_drm("pu10", 1, Some(&pe_stub(9000)))
@@ -124,7 +124,7 @@ fn a_member_that_fits_its_old_room_stays_there() {
     };
     let folder =
         Folder::empty().file("bigfile.000", padded(with(500))).file("new.dll", pe_stub(20));
-    folder.ok("add bigfile.000/pc-w/pu10.drm new.dll");
+    folder.ok("add bigfile.000/pc-w/pu10.drm new.dll --force");
     assert!(folder.read("bigfile.000") == padded(with(20)));
 }
 

@@ -182,7 +182,7 @@ impl Writer {
             4..=6 => format!(
                 "({} {} {})",
                 self.unknown(inner),
-                self.pick(&["+", "-", "+", "-", "*"]),
+                self.pick(&["+", "-", "+", "-", "*", "&"]),
                 self.number(inner)
             ),
             7 if self.random.u8(..25) == 0 => format!(

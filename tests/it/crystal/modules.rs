@@ -393,12 +393,94 @@ fn a_damaged_module_or_random_code_never_panics() {
         }
         drop(Symbols::parse(&changed));
         if let Ok(image) = Image::parse(&changed) {
-            drop((image.variables(), image.blocks()));
-            ran += usize::from(
-                Native::demanded_version(&image).is_some()
-                    || lap % 50 == 0 && image.used_indices().is_empty(),
-            );
+            drop((image.variables(), image.blocks(), (lap % 50 == 0).then(|| image.usage())));
+            ran += usize::from(Native::demanded_version(&image).is_some());
         }
     }
     assert!(ran > 500);
+}
+
+#[test]
+fn a_slot_that_nobody_knows_shows_its_arguments_and_can_give_a_float() {
+    let code = "56 8b742410         ; push esi; mov esi, globalData
+        8b442408 6a07 ff700c        ; mov eax, gameTracker; push 7; push [eax+0xc]
+        ff9620030000 83c408         ; call [esi+800]; add esp, 8
+        8b86e8000000 db5814         ; mov eax, [esi+0xe8]; fistp [eax+5*4]
+        6a01 ff9624030000           ; push 1; call [esi+804]
+        6a02 ff9628030000 83c408    ; push 2; call [esi+808]; add esp, 8
+        5e c3";
+    let folder =
+        level(&module(&hex(code), &[])).file("inputs", "answer slot_800(player, 7) = 3.25\nwait 1");
+    let expected = [
+        "1 service pu10: slot_800(player, 7)",
+        "1 variable 5 value=3",
+        "1 service pu10: slot_804(1)",
+        "1 service pu10: slot_808(2)",
+    ];
+    assert_eq!(lines(&folder, "pu10.drm --inputs inputs"), expected);
+    folder
+        .file("inputs", "trigger 1")
+        .run("play pu10.drm --inputs inputs")
+        .expect(2)
+        .says("there is no trigger 1");
+}
+
+#[test]
+fn an_index_is_found_through_copies_of_the_array_and_where_it_is_passed() {
+    let code = "8b44240c 8b80e8000000  ; mov eax, globalData; mov eax, [eax+0xe8]
+        89c2 ff4228                    ; mov edx, eax; inc [edx+10*4]
+        83ec04 890424 31c0 31d2        ; sub esp, 4; mov [esp], eax; xor eax, eax; xor edx, edx
+        6837080000 8b442404 ff402c     ; push 2103; mov eax, [esp+4]; inc [eax+11*4]
+        e804000000 83c408 c3           ; call bump; add esp, 8; ret
+        8b4c2404 8b442408              ; bump: mov ecx, [esp+4]; mov eax, [esp+8]
+        8b442418 8b80e8000000          ; mov eax, globalData; mov eax, [eax+0xe8]
+        ff0488 c3                      ; inc [eax+ecx*4]; ret";
+    let folder = level(&module(&hex(code), &[]));
+    let changed = ["1 variable 10 value=1", "1 variable 11 value=1", "1 variable 2103 value=1"];
+    assert_eq!(lines(&folder, "pu10.drm --frames 1"), changed);
+    assert_eq!(folder.json("show pu10.drm")["unnamed_vars"], json!([10, 11]));
+    folder.ok("find 2103").says("pu10 may use saved variable 2103");
+    folder.run("find 2104").expect(1);
+    Folder::empty().run("find 2103 --profile anniversary").expect(2).says("no event module");
+}
+
+#[test]
+fn loose_levels_and_modules_are_checked_together_without_a_profile() {
+    let folder = level(&original(4103, &[("door", 2332)]))
+        .file("pu11.dll", original(4103, &[("lever", 2332)]))
+        .file("other.dll", "MZ");
+    assert_eq!(folder.findings("check"), ["warning variable-clash pu11.dll"]);
+    folder.ok("find lever").says("pu10 names saved variable 2332 door");
+    let watched = lines(
+        &folder.file("inputs", "cross 5\nwait 4"),
+        "pu10.drm --with pu11.dll --inputs inputs --watch pu11.lever",
+    );
+    assert_eq!(watched.len(), 2);
+}
+
+#[test]
+fn a_block_is_named_from_where_its_code_points_and_not_from_the_float_before_it() {
+    let mut module = original(4103, &[]);
+    put(&mut module, 0x27FC, 30.0_f32.to_bits());
+    assert_eq!(level(&module).json("show pu10.drm")["blocks"], json!(["pu10_event03_block1"]));
+}
+
+#[test]
+fn a_module_that_the_game_would_refuse_is_not_added_without_force() {
+    let mut refused = idle_module();
+    refused[PE + 23] = 1;
+    let folder = level(&idle_module()).file("new.dll", &refused);
+    folder.run("add pu10.drm new.dll").expect(2).says("both executable and a DLL").says("--force");
+    assert_eq!(folder.ok("cat pu10.drm pu10.dll").bytes, idle_module());
+    folder.ok("add pu10.drm new.dll --force");
+    assert_eq!(folder.ok("cat pu10.drm pu10.dll").bytes, refused);
+}
+
+#[test]
+fn an_intro_is_where_its_level_puts_it() {
+    let code = "8b4c240c 51 6a66 6a00 ff91f8000000  ; mov ecx, globalData; push ecx; push 102; push 0; call [ecx+248]
+        83c408 59 d94014                            ; add esp, 8; pop ecx; fld [eax+0x14]
+        8b81e8000000 db18 c3                        ; mov eax, [ecx+0xe8]; fistp [eax]; ret";
+    let folder = level(&module(&hex(code), &[])).file("inputs", "intro 102\nwait 1");
+    assert_eq!(lines(&folder, "pu10.drm --inputs inputs --watch 0"), ["1 variable 0 value=5"]);
 }

@@ -24,20 +24,21 @@ pub(super) fn happenings(folder: &Folder, options: &str) -> Vec<Value> {
 
 #[test]
 fn the_example_opens_its_door_once_the_game_says_that_the_lever_is_pulled() {
-    let inputs = "instance 4\ninstance 3237\nwait 3\nanswer INSTANCE_Query(4, 233) = 1\nwait 1\nanswer INSTANCE_Query(4, 233) = 0\nremove 4\nwait 310";
     let folder = Folder::empty();
     folder.ok("new . --profile anniversary");
-    folder.ok("check").says("No findings: checked 1 level in source");
-    let played = lines(&folder.file("inputs", inputs), "--inputs inputs");
+    for path in [".", "levels", "levels/example.scene"] {
+        folder.ok(&format!("check {path}")).says("No findings: checked 1 level in source");
+    }
+    let played = lines(&folder, "--inputs pull.txt");
     let posts: Vec<_> = played.iter().filter(|line| line.contains("Post")).collect();
     assert_eq!(
         posts,
         [
-            "4 service example: INSTANCE_Post(instance 3237, 8388753, 1)",
-            "304 service example: INSTANCE_Post(instance 3237, 8388753, 0)"
+            "3 service example: INSTANCE_Post(instance 3237, 8388753, 1)",
+            "303 service example: INSTANCE_Post(instance 3237, 8388753, 0)"
         ]
     );
-    assert_eq!(played[2], "2 the same on every frame to 3");
+    assert_eq!(played[2], "2 the same again");
 }
 
 #[test]
@@ -124,10 +125,12 @@ fn a_wrong_input_is_refused_with_its_line() {
         ("trigger Lok", "did you mean Look?"),
         ("instance -1", "an id is from 0"),
         ("@1 cross 3", "this frame has passed"),
+        ("set waves=10", "outside its range"),
+        ("trigger 9", "there is no trigger 9"),
         ("load moon", "no level moon"),
     ] {
         project("anniversary", TWO)
-            .file("inputs", format!("wait 2\n{input}"))
+            .file("inputs", format!("wait 2\n{input}\nwait 1"))
             .run("play --inputs inputs")
             .expect(2)
             .says("inputs:2")
@@ -157,6 +160,14 @@ fn what_a_native_level_cannot_have_is_an_error() {
             "proc p: condition { wait 1; return true }\nevent E { when p { } }",
             "not-allowed",
             "a condition may only ask",
+        ),
+        ("trigger T { FONT_Print \"%lld\", 1 }", "wrong-type", "no format"),
+        ("event E { when true { say \"hi\" } }", "not-native", "the scene engine's"),
+        ("event E { when player != NULL { } }", "unknown-name", "write `null`"),
+        (
+            "trigger Open { }\nevent E { when true { Open } }",
+            "unknown-name",
+            "write `trigger Open`",
         ),
         ("actor Cat", "not-allowed", "belongs to a scene"),
         ("trigger A = 1 { }\ntrigger B = 1 { }", "duplicate-name", "another trigger"),
@@ -231,4 +242,13 @@ fn the_manuals_examples_have_no_findings_and_run() {
         folder.ok("check").says("No findings");
         folder.ok("play --frames 100");
     }
+}
+
+#[test]
+fn bits_can_be_tested_and_printed() {
+    let source = r#"level a
+event E { when game_flags & 0x80000000 != 0 { FONT_Print "%u %c %d%%", game_flags & 0xFFFFFFF0, 65, 6 & 3 } }"#;
+    let folder = project("anniversary", source);
+    assert!(lines(&folder, "--set game_flags=0x7FFFFFFF").is_empty());
+    assert_eq!(lines(&folder, "--set game_flags=-1")[1], "1 text a: 4294967280 A 2%");
 }

@@ -1,9 +1,11 @@
 //! Every level of a game, a bigfile or a folder.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use callsheet_archive::crystal::{BigfileArchive, Container, DrmArchive, Level};
 use callsheet_archive::{Archive, Location, NameList, Opener, Source};
+use callsheet_guest::crystal::Symbols;
 use callsheet_mount::{Folder, LooseFile};
 use rayon::prelude::*;
 
@@ -17,6 +19,7 @@ const DEPTH: usize = 4;
 pub struct Levels<'a> {
     archives: Vec<Arc<dyn Archive>>,
     pub(super) loose: Vec<LooseFile>,
+    libraries: Vec<LooseFile>,
     known: &'a NameList,
 }
 
@@ -56,12 +59,29 @@ impl<'a> Levels<'a> {
             .iter()
             .flat_map(|folder| folder.tree(DEPTH))
             .flat_map(|folder| folder.files().unwrap_or_default());
-        let mut loose: Vec<LooseFile> =
-            files.filter(|file| Container::by_name(&file.path) == Some(Container::Drm)).collect();
+        let mut files: Vec<_> = files.filter(|file| is_drm(file) || is_library(file)).collect();
         // A mod's folder may lie inside the game's.
-        loose.sort_by(|file, other| file.source.cmp(&other.source));
-        loose.dedup_by(|file, other| file.source == other.source);
-        Self { archives, loose, known }
+        files.sort_by(|file, other| file.source.cmp(&other.source));
+        files.dedup_by(|file, other| file.source == other.source);
+        let (loose, libraries) = files.into_iter().partition(is_drm);
+        Self { archives, loose, libraries, known }
+    }
+
+    /// Whether a folder, or one just below it, has a DRM or an event module.
+    pub(crate) fn lie_in(folder: &Path) -> bool {
+        let mut files = Folder::root(folder)
+            .tree(1)
+            .into_iter()
+            .flat_map(|own| own.files().unwrap_or_default());
+        files.any(|file| is_drm(&file) || is_library(&file) && module_in(&file).is_some())
+    }
+
+    /// The event modules that are files of their own.
+    pub(super) fn lone_modules(&self) -> Vec<(&Source, Vec<u8>)> {
+        self.libraries
+            .par_iter()
+            .filter_map(|file| Some((&file.source, module_in(file)?)))
+            .collect()
     }
 
     pub(super) fn bigfiles(&self) -> impl Iterator<Item = &BigfileArchive> {
@@ -88,4 +108,23 @@ impl<'a> Levels<'a> {
         }));
         results
     }
+}
+
+fn is_drm(file: &LooseFile) -> bool {
+    Container::by_name(&file.path) == Some(Container::Drm)
+}
+
+fn is_library(file: &LooseFile) -> bool {
+    file.path.extension().is_some_and(|own| own.eq_ignore_ascii_case("dll"))
+}
+
+/// A game's folder has other DLLs too.
+fn module_in(file: &LooseFile) -> Option<Vec<u8>> {
+    let bytes = file.open().ok()?.into_bytes().ok()?;
+    Symbols::parse(&bytes)
+        .ok()?
+        .exports
+        .iter()
+        .any(|name| name.contains("EventMain"))
+        .then(|| bytes.into())
 }

@@ -13,6 +13,7 @@ mod target;
 mod toolchain;
 mod why;
 
+pub use checks::objections;
 pub use levels::Levels;
 pub use play::{LevelPlay, Original};
 pub(crate) use running::Running;
@@ -20,4 +21,5 @@ pub use scripts::{BuildOptions, BuiltLevel, BuiltScripts, Scripts, create};
 pub(crate) use settings::Settings;
 pub use soul_reaver::SOUL_REAVER_LEVEL;
 pub use target::Target;
+pub(crate) use target::assumption;
 pub use toolchain::{Compiler, Form};

@@ -27,9 +27,11 @@ impl Running {
         folder: &Path,
         rules: Rules,
         profile: Profile,
+        choice: &Choice,
         options: Options,
     ) -> Result<Self> {
-        let target = Target::of(&profile, "given").ok_or(Error::NotForThisGame("a bigfile"))?;
+        let target =
+            Target::of(&profile, &choice.reason).ok_or(Error::NotForThisGame("a bigfile"))?;
         let (settings, declared) = (profile.crystal.unwrap_or_default(), profile.variables);
         let overlay = options.mod_folder.as_deref().map(|path| Folder::beside(folder, path));
         let folders = overlay.into_iter().chain([Folder::root(folder)]).collect();

@@ -69,7 +69,10 @@ pub fn create(folder: &Path, profile: &str) -> Result<()> {
     let manifest =
         format!("version = 1\nextends = {0}\nname = {0}\n", serde_json::Value::from(profile));
     Profile::parse(MANIFEST, &manifest)?;
-    let example = [("levels/example.scene".as_ref(), &include_bytes!("example.scene")[..])];
+    let example = [
+        ("levels/example.scene".as_ref(), &include_bytes!("example.scene")[..]),
+        ("pull.txt".as_ref(), include_bytes!("example.txt")),
+    ];
     Ok(project::start(folder, example, |_| manifest)?)
 }
 

@@ -73,7 +73,7 @@ fn add_module(shown: &mut Value, source: &Source, bytes: &[u8]) -> Result<(), Er
     let x86 = image
         .as_ref()
         .filter(|image| !image.flaws().iter().any(|flaw| matches!(flaw, Flaw::Machine(_))));
-    let mut unnamed = x86.map(Image::used_indices).unwrap_or_default();
+    let mut unnamed = x86.map(|own| own.usage().certain).unwrap_or_default();
     unnamed.retain(|index| saved.iter().all(|(_, known)| known != index));
     let first_value = |offset| image.as_ref()?.word(offset).map(u32::cast_signed);
     let fields = [

@@ -7,6 +7,8 @@ use callsheet_runtime::Service;
 
 use crate::{Choice, Error, Profile, Result};
 
+const ASSUMED: &str = "assumed";
+
 /// What an event module meets in one game.
 #[derive(Debug, Clone)]
 pub struct Target {
@@ -23,7 +25,7 @@ impl Target {
         Some(Self {
             version: profile.crystal.as_ref()?.event_version,
             choice: Choice { name: profile.name.clone(), reason: reason.into() },
-            is_assumed: false,
+            is_assumed: reason == ASSUMED,
             services: profile.services.clone(),
         })
     }
@@ -39,11 +41,15 @@ impl Target {
             let (profile, choice) = Profile::detect(&[folder]).ok()?;
             Self::of(&profile, &choice.reason)
         });
-        let assumed = || {
-            let target = Self::of(&Profile::load("anniversary")?, "assumed")
-                .ok_or(Error::NotForThisGame("an event module"))?;
-            Ok(Self { is_assumed: true, ..target })
-        };
+        let assumed =
+            || Self::of(&assumption()?.0, ASSUMED).ok_or(Error::NotForThisGame("an event module"));
         detected.map_or_else(assumed, Ok)
     }
+}
+
+/// The profile for levels that lie in no game's folder.
+pub(crate) fn assumption() -> Result<(Profile, Choice)> {
+    let profile = Profile::load("anniversary")?;
+    let choice = Choice { name: profile.name.clone(), reason: ASSUMED.into() };
+    Ok((profile, choice))
 }

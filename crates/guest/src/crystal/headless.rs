@@ -16,6 +16,7 @@ const UNIT_NAME_LENGTH: usize = 19;
 const LEVEL_NAME: u32 = 0x80;
 const LEVEL_VERSION: u32 = 0xA8;
 const LEVEL_UNIT: u32 = 0xB4;
+const POSITION: u32 = 0x10;
 const INSTANCE_UNIT: u32 = 0xB2;
 const INTRO_ID: u32 = 0x54;
 const CROSSED: u32 = 0x8000;
@@ -70,7 +71,7 @@ impl Default for Headless {
 
 impl Headless {
     /// The version in the `Level` of Legend and Anniversary.
-    pub const LEVEL_VERSION: u32 = 0x04C2_04BB;
+    const LEVEL_VERSION: u32 = 0x04C2_04BB;
 
     fn put(&mut self, owner: Handle, offset: u32, bytes: u32, value: u32) {
         self.write(owner.address() + offset, bytes, value);
@@ -92,6 +93,14 @@ impl Headless {
         self.put(own, LEVEL_NAME, 4, unit.address() + UNIT_NAME);
         self.put(own, LEVEL_VERSION, 4, Self::LEVEL_VERSION);
         self.put(own, LEVEL_UNIT, 4, id.cast_unsigned());
+    }
+
+    /// Says where an intro is, and so where its instance starts.
+    pub fn place_intro(&mut self, id: u32, position: [f32; 3]) {
+        for (offset, value) in (POSITION..).step_by(4).zip(position).filter(|_| id < Handle::IDS) {
+            self.put(Handle::Intro(id), offset, 4, value.to_bits());
+            self.put(Handle::Instance(id), offset, 4, value.to_bits());
+        }
     }
 
     /// Puts the player or another instance in the unit with an id.

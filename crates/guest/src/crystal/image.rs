@@ -1,6 +1,7 @@
 //! A PE module, and what the game's loader would make of it.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use callsheet_runtime::layout::TRACE;
@@ -257,11 +258,16 @@ impl Image {
 
     /// The names of its blocks, from the formats with which they trace themselves.
     pub fn blocks(&self) -> Vec<String> {
+        let pointed_to: BTreeSet<usize> = self
+            .relocations
+            .iter()
+            .filter_map(|&at| Some(self.word(at)?.wrapping_sub(self.base) as usize))
+            .collect();
         let name = |end: usize| {
             let is_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
-            lossy(
-                &self.bytes[end - self.bytes[..end].iter().rev().take_while(is_name).count()..end],
-            )
+            let first = end - self.bytes[..end].iter().rev().take_while(is_name).count();
+            // A float that stands just before it often ends in a letter.
+            lossy(&self.bytes[*pointed_to.range(first..end).next_back().unwrap_or(&first)..end])
         };
         let mut names: Vec<_> = memchr::memmem::find_iter(&self.bytes, TRACE)
             .map(name)

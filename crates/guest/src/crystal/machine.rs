@@ -1,6 +1,8 @@
 //! One call of a module's export: its memory, its instructions, and its calls of the game.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::sync::Arc;
 
 use callsheet_runtime::layout::{self, SHARED_VARIABLES};
@@ -11,7 +13,7 @@ use callsheet_runtime::{
 use super::addresses::{EVENT_VARS, GAME, GLOBAL_DATA, SERVICES, STACK};
 use super::image::LONGEST_TEXT;
 use super::{Handle, Native};
-use crate::x86::{Bus, Cpu, EAX, ESP, Op, Step, Trap, decode, disassemble};
+use crate::x86::{Bus, Cpu, EAX, ESP, Op, Step, Trap, decode, disassemble, words_passed};
 
 /// A unit's memory has the module's address, then `GlobalData`'s scratch room, and from here the module.
 pub(super) const IMAGE: usize = 0x100;
@@ -25,11 +27,18 @@ const RECALLED: usize = 4;
 pub(super) struct Workspace {
     /// The address that the instructions were decoded for.
     base: u32,
-    /// For each byte of code, one more than the position of its instruction, or 0.
-    decoded: Vec<u32>,
-    ops: Vec<Op>,
+    decoded: Decoded,
+    /// For each byte of code, whether it is part of one of those.
+    is_instruction: Vec<bool>,
     stack: Vec<u8>,
     calls: VecDeque<(u32, Vec<Value>, i32)>,
+}
+
+#[derive(Debug, Default)]
+struct Decoded {
+    /// For each byte of code, one more than the position of its instruction, or 0.
+    positions: Vec<u32>,
+    ops: Vec<Op>,
 }
 
 pub(super) struct Machine<'a> {
@@ -133,41 +142,27 @@ impl Machine<'_> {
 
     /// Whether some bytes are part of an instruction that has been decoded.
     fn has_run(&self, offset: u32, bytes: u32) -> bool {
-        let (Workspace { decoded, ops, .. }, first) =
-            (&*self.workspace, (offset - self.native.image.code.start) as usize);
-        let covers = |at: &usize| {
-            decoded.get(*at).is_some_and(|&known| {
-                known > 0 && at + usize::from(ops[known as usize - 1].length) > first
-            })
-        };
-        (first.saturating_sub(14)..first + bytes as usize).any(|at| covers(&at))
+        let first = (offset - self.native.image.code.start) as usize;
+        self.workspace.is_instruction[first..].iter().take(bytes as usize).any(|&own| own)
     }
 
     fn code_at(&self, address: u32) -> &[u8] {
         self.memory[IMAGE..].get(address.wrapping_sub(self.base) as usize..).unwrap_or_default()
     }
 
-    /// `None` outside the module's code.
-    #[inline]
-    fn fetch(&mut self, address: u32) -> Option<Op> {
+    /// The position of an address's instruction. `None` outside the module's code.
+    fn fetch(&mut self, address: u32, decoded: &mut Decoded) -> Option<usize> {
         let offset =
             address.wrapping_sub(self.base).wrapping_sub(self.native.image.code.start) as usize;
-        let known = *self.workspace.decoded.get(offset)? as usize;
-        Some(
-            self.workspace
-                .ops
-                .get(known.wrapping_sub(1))
-                .copied()
-                .unwrap_or_else(|| self.learn(address, offset)),
-        )
-    }
-
-    #[cold]
-    fn learn(&mut self, address: u32, offset: usize) -> Op {
-        let op = Op::of(&decode(self.code_at(address), address));
-        self.workspace.ops.push(op);
-        self.workspace.decoded[offset] = self.workspace.ops.len().try_into().unwrap_or(0);
-        op
+        let known = decoded.positions.get_mut(offset)?;
+        if *known == 0 {
+            let op = Op::of(&decode(self.code_at(address), address));
+            let covered = self.workspace.is_instruction[offset..].iter_mut().take(op.length.into());
+            covered.for_each(|own| *own = true);
+            decoded.ops.push(op);
+            *known = decoded.ops.len().try_into().ok()?;
+        }
+        Some(*known as usize - 1)
     }
 
     /// Runs the function at an offset until it returns, or until `watch` gives a result before an instruction.
@@ -175,16 +170,15 @@ impl Machine<'_> {
         &mut self,
         entry: u32,
         arguments: &[u32],
-        mut watch: impl FnMut(&Cpu, &Op, &mut Self) -> Option<u32>,
+        watch: impl FnMut(&Cpu, &Op, &mut Self) -> Option<u32>,
     ) -> Result<u32> {
-        let workspace = &mut *self.workspace;
+        let (workspace, size) = (&mut *self.workspace, self.native.image.code.len());
         if workspace.base != self.base {
-            let (decoded, stack) = (vec![0; self.native.image.code.len()], vec![0; STACK.len()]);
             *workspace = Workspace {
                 base: self.base,
-                decoded,
-                stack,
-                ops: Vec::new(),
+                decoded: Decoded { positions: vec![0; size], ops: Vec::new() },
+                is_instruction: vec![false; size],
+                stack: vec![0; STACK.len()],
                 calls: std::mem::take(&mut workspace.calls),
             };
         }
@@ -194,40 +188,76 @@ impl Machine<'_> {
         for &word in arguments.iter().rev().chain(&[GAME]) {
             cpu.push(word, self).map_err(|trap| trap.to_string())?;
         }
-        let mut at = cpu.next;
-        for _ in 0..STEP_BUDGET {
-            let done = match self.fetch(cpu.next) {
-                Some(op) => {
-                    if let Some(result) = watch(&cpu, &op, self) {
+        let mut decoded = std::mem::take(&mut self.workspace.decoded);
+        let result = self.go_on(&mut cpu, &mut decoded, watch);
+        self.workspace.decoded = decoded;
+        result
+    }
+
+    fn go_on(
+        &mut self,
+        cpu: &mut Cpu,
+        decoded: &mut Decoded,
+        mut watch: impl FnMut(&Cpu, &Op, &mut Self) -> Option<u32>,
+    ) -> Result<u32> {
+        let (mut at, mut steps) = (cpu.next, 0);
+        // An endless loop must also end before its happenings take the memory.
+        while steps < STEP_BUDGET && !self.stage.is_spent() {
+            if let Some(position) = self.fetch(cpu.next, decoded) {
+                // They are in the order in which they first ran, which mostly holds again.
+                for op in &decoded.ops[position..] {
+                    if op.address != cpu.next {
+                        break;
+                    }
+                    if let Some(result) = watch(cpu, op, self) {
                         return Ok(result);
                     }
-                    (at, cpu.next) = (cpu.next, cpu.next.wrapping_add(op.length.into()));
-                    cpu.execute(&op, self)
+                    (at, cpu.next, steps) =
+                        (op.address, op.address.wrapping_add(op.length.into()), steps + 1);
+                    cpu.execute(op, self).map_err(|trap| self.fault(at, &trap))?;
                 }
-                None if cpu.next == GAME => return Ok(cpu.registers[EAX]),
-                None if (SERVICES..SERVICES + layout::SLOTS_END).contains(&cpu.next) => {
-                    self.call_game(&mut cpu)
-                }
-                None => {
-                    return Err(self.fault(
-                        at,
-                        &format!("it jumps to {:#010x}, where there is no code", cpu.next),
-                    ));
-                }
-            };
-            done.map_err(|trap| self.fault(at, &trap.to_string()))?;
-            // An endless loop must end before its happenings take the memory.
-            if self.stage.is_spent() {
-                break;
+            } else if cpu.next == GAME {
+                return Ok(cpu.registers[EAX]);
+            } else if (SERVICES..SERVICES + layout::SLOTS_END).contains(&cpu.next) {
+                steps += 1;
+                self.call_game(cpu, at, decoded).map_err(|trap| self.fault(at, &trap))?;
+            } else {
+                let cause = format!("it jumps to {:#010x}, where there is no code", cpu.next);
+                return Err(self.fault(at, &cause));
             }
         }
         Err(self.fault(at, &format!("it took {STEP_BUDGET} steps without returning")))
     }
 
-    fn call_game(&mut self, cpu: &mut Cpu) -> Step<()> {
+    /// A slot of which nothing is known takes the words that its caller, at an address, seems to pass.
+    fn unknown_service(
+        &mut self,
+        slot: u32,
+        cpu: &Cpu,
+        caller: u32,
+        decoded: &mut Decoded,
+    ) -> Step<Service> {
+        let positions = self.fetch(caller, decoded).zip(self.fetch(cpu.next, decoded));
+        let count = positions
+            .map_or(0, |(call, after)| words_passed(&decoded.ops[..=call], &decoded.ops[after]));
+        let sort = |at: u32| {
+            let word = self.read(cpu.registers[ESP].wrapping_add(4 * at), 4)?;
+            // Many a float looks like a signal's or an intro's address.
+            let is_pointer = matches!(Handle::around(word), Some((handle, 0)) if !matches!(handle, Handle::Intro(_) | Handle::Signal(_)))
+                || (GLOBAL_DATA..GLOBAL_DATA + layout::VERSION).contains(&word);
+            Ok(if is_pointer { Sort::Handle } else { Sort::Number })
+        };
+        Ok(Service { takes: (0..count).map(sort).collect::<Step<_>>()?, ..Service::unknown(slot) })
+    }
+
+    fn call_game(&mut self, cpu: &mut Cpu, caller: u32, decoded: &mut Decoded) -> Step<()> {
         let (slot, native) = (cpu.next - SERVICES, self.native);
         cpu.next = cpu.pop(self)?;
-        let service = native.service(slot);
+        let known = native.services.get(&slot);
+        let service = match known {
+            Some(known) => Cow::Borrowed(known),
+            None => Cow::Owned(self.unknown_service(slot, cpu, caller, decoded)?),
+        };
         let recalled = if self.workspace.calls.len() == RECALLED {
             self.workspace.calls.pop_front()
         } else {
@@ -246,7 +276,8 @@ impl Machine<'_> {
         }
         let result = self.host.call(self.level, &service, &arguments, self.stage);
         cpu.registers[EAX] = result.cast_unsigned();
-        if service.gives == Some(Sort::Float) {
+        // The x87 is empty at a call, so a float that nobody takes does no harm.
+        if known.is_none() || service.gives == Some(Sort::Float) {
             cpu.x87.push(f32::from_bits(result.cast_unsigned()).into());
         }
         self.workspace.calls.push_back((slot, arguments, result));
@@ -286,9 +317,10 @@ impl Machine<'_> {
     }
 
     #[cold]
-    fn fault(&self, at: u32, cause: &str) -> Fault {
+    fn fault(&self, at: u32, cause: &dyn Display) -> Fault {
         let call = |(slot, arguments, result): &(u32, Vec<Value>, i32)| {
-            let service: &Service = &self.native.service(*slot);
+            let unknown = Service::unknown(*slot);
+            let service = self.native.services.get(slot).unwrap_or(&unknown);
             super::describe_call(
                 &service.name,
                 arguments,

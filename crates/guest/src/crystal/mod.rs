@@ -16,6 +16,7 @@ pub use headless::{Answer, Headless};
 pub use image::{Flaw, Image};
 pub use native::Native;
 pub use symbols::{Symbols, is_module};
+pub use usage::Usage;
 
 /// A file is not a module that can be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

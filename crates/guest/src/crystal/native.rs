@@ -1,6 +1,5 @@
 //! An x86 module behind the runtime's trait.
 
-use std::borrow::Cow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use callsheet_runtime::layout::SHARED_VARIABLES;
@@ -19,7 +18,7 @@ use crate::x86::{Cpu, Op};
 #[derive(Debug)]
 pub struct Native {
     pub(super) image: Image,
-    services: HashMap<u32, Service>,
+    pub(super) services: HashMap<u32, Service>,
     version: i32,
     /// Where `EventMain` is.
     main: u32,
@@ -93,8 +92,9 @@ impl Native {
         demanded.map(u32::cast_signed)
     }
 
-    pub(super) fn service(&self, slot: u32) -> Cow<'_, Service> {
-        self.services.get(&slot).map_or_else(|| Cow::Owned(Service::unknown(slot)), Cow::Borrowed)
+    /// Whether it exports `CallTrigger`.
+    pub fn has_triggers(&self) -> bool {
+        self.image.export("CallTrigger").is_some()
     }
 
     fn context(level: LevelId, host: &dyn Host) -> [u32; 3] {

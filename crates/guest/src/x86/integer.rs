@@ -61,7 +61,7 @@ pub(super) fn low(index: usize, bytes: u8) -> Operand {
 
 impl Cpu {
     /// Carries one instruction out. [`Self::next`] is already past it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn execute(&mut self, op: &Op, bus: &mut impl Bus) -> Step<()> {
         let [first, second, _] = op.operands;
         match op.mnemonic {
@@ -234,7 +234,7 @@ impl Cpu {
         if let Some(while_equal) = op.repeats {
             self.registers[ECX] -= 1;
             if are_equal.is_none_or(|are_equal| are_equal == while_equal) {
-                self.next = self.next.wrapping_sub(op.length.into());
+                self.next = op.address;
             }
         }
         Ok(())

@@ -6,6 +6,10 @@
     clippy::cast_precision_loss,
     reason = "cutting, wrapping and rounding are what the instructions do"
 )]
+#![expect(
+    clippy::inline_always,
+    reason = "each instruction needs its own branches, to be predicted"
+)]
 
 mod arithmetic;
 mod integer;
@@ -14,7 +18,7 @@ mod sse;
 mod x87;
 
 use op::{Address, Operand};
-pub(crate) use op::{Op, decode, disassemble};
+pub(crate) use op::{Op, decode, disassemble, words_passed};
 
 pub(crate) const EAX: usize = 0;
 const ECX: usize = 1;
@@ -92,7 +96,7 @@ impl Cpu {
         base.wrapping_add(index << at.scale).wrapping_add(at.displacement)
     }
 
-    #[inline]
+    #[inline(always)]
     fn get(&self, operand: Operand, bus: &mut impl Bus) -> Step<u32> {
         match operand {
             Operand::Register { index, shift, bytes } => {
@@ -104,7 +108,7 @@ impl Cpu {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn set(&mut self, operand: Operand, value: u32, bus: &mut impl Bus) -> Step<()> {
         match operand {
             Operand::Register { index, shift, bytes } => {
@@ -138,13 +142,13 @@ impl Cpu {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, value: u32, bus: &mut impl Bus) -> Step<()> {
         self.registers[ESP] = self.registers[ESP].wrapping_sub(4);
         bus.write(self.registers[ESP], 4, value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pop(&mut self, bus: &mut impl Bus) -> Step<u32> {
         let value = bus.read(self.registers[ESP], 4)?;
         self.registers[ESP] = self.registers[ESP].wrapping_add(4);

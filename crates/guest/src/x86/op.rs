@@ -10,6 +10,7 @@ pub(crate) struct Op {
     /// Every conditional jump is `Je`, and likewise `Sete` and `Cmove`.
     pub(super) mnemonic: Mnemonic,
     pub(super) condition: ConditionCode,
+    pub(crate) address: u32,
     pub(crate) length: u8,
     /// The size of the first operand, or of a string's elements.
     pub(super) bytes: u8,
@@ -73,6 +74,10 @@ pub(crate) fn disassemble(bytes: &[u8], address: u32) -> String {
 }
 
 impl Op {
+    fn is_on_stack_pointer(&self) -> bool {
+        matches!(self.operands[0], Operand::Register { index, .. } if usize::from(index) == super::ESP)
+    }
+
     /// One that cannot be run is `INVALID`.
     pub(crate) fn of(instruction: &Instruction) -> Self {
         use Mnemonic::{Cmove, INVALID, Je, Sete};
@@ -102,6 +107,7 @@ impl Op {
         Self {
             mnemonic,
             condition,
+            address: instruction.ip32(),
             length: instruction.len().max(1) as u8,
             bytes: if is_string {
                 instruction.memory_size().size() as u8
@@ -156,4 +162,36 @@ fn register(own: Register) -> Option<Operand> {
         _ if own.is_xmm() => Operand::Vector(index),
         _ => return None,
     })
+}
+
+/// How many words a call seems to be given, from the instructions up to it and the one after it.
+pub(crate) fn words_passed(up_to_call: &[Op], after: &Op) -> u32 {
+    const MOST: u32 = 8;
+    let (mut pushes, mut stopped_at) = (0, None);
+    for pair in up_to_call.windows(2).rev().take(32) {
+        let op = &pair[0];
+        let is_straight = op.address.wrapping_add(op.length.into()) == pair[1].address;
+        stopped_at = Some(op.mnemonic).filter(|_| {
+            !is_straight
+                || op.is_on_stack_pointer()
+                || matches!(op.mnemonic, Mnemonic::Call | Mnemonic::Pop)
+        });
+        if stopped_at.is_some() {
+            break;
+        }
+        pushes += u32::from(op.mnemonic == Mnemonic::Push);
+    }
+    match (after.mnemonic, after.operands[1]) {
+        // Straight after another call, the caller may be popping the arguments of both.
+        (Mnemonic::Add, Operand::Immediate(bytes))
+            if after.is_on_stack_pointer() && stopped_at != Some(Mnemonic::Call) =>
+        {
+            bytes / 4
+        }
+        (Mnemonic::Pop, _) if matches!(after.operands[0], Operand::Register { index: 1, .. }) => {
+            pushes.clamp(1, 2)
+        }
+        _ => pushes,
+    }
+    .min(MOST)
 }

@@ -82,7 +82,14 @@ impl Stage {
             name: Arc::clone(&service.name),
             arguments: arguments.into(),
             result: service.gives.map(|sort| sort.value(result)),
+            guessed: service.is_guessed,
         });
+        // A loop that prints must end before its text takes the memory.
+        for argument in arguments {
+            if let Value::Text(text) = argument {
+                self.steps_left -= i64::try_from(text.len()).unwrap_or(0);
+            }
+        }
         if let [Value::Text(format), Value::Number(line)] = arguments
             && let Some(name) = format.strip_suffix(TRACE)
         {

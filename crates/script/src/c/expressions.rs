@@ -130,6 +130,7 @@ impl Body<'_, '_> {
             Operator::Multiply => "multiply",
             Operator::Divide => "divide",
             Operator::Remainder => "modulo",
+            Operator::CommonBits => "&",
             Operator::Equal => "==",
             Operator::Unequal => "!=",
             Operator::Less => "<",
@@ -137,7 +138,7 @@ impl Body<'_, '_> {
             Operator::Greater => ">",
             Operator::AtLeast => ">=",
         };
-        if operator.compares() {
+        if operator.compares() || operator == Operator::CommonBits {
             let sides: Vec<_> = self.in_order(sides).into_iter().map(Value::inner).collect();
             return Value::compound(sides.join(&format!(" {word} ")));
         }

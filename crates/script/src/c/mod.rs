@@ -90,12 +90,12 @@ impl<'p> Level<'p> {
 
     fn procedure_name(&self, position: usize) -> String {
         let own = &self.module.procedures[position];
-        format!(
-            "{}_{}_{}",
-            self.prefix,
-            if own.trigger.is_some() { "trigger" } else { "proc" },
-            identifier(&own.name)
-        )
+        let (kind, name) =
+            (if own.trigger.is_some() { "trigger" } else { "proc" }, identifier(&own.name));
+        // Such a name may be that of another's block or state.
+        let may_clash = name.contains("_block") || name.contains("_state");
+        let suffix = if may_clash { format!("_{position}") } else { String::new() };
+        format!("{}_{kind}_{name}{suffix}", self.prefix)
     }
 
     fn function_name(&self, id: FunctionId) -> String {

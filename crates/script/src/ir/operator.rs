@@ -15,6 +15,7 @@ pub enum Operator {
     AtMost,
     Greater,
     AtLeast,
+    CommonBits,
 }
 
 impl Operator {
@@ -27,7 +28,12 @@ impl Operator {
     pub fn compares(self) -> bool {
         !matches!(
             self,
-            Self::Add | Self::Subtract | Self::Multiply | Self::Divide | Self::Remainder
+            Self::Add
+                | Self::Subtract
+                | Self::Multiply
+                | Self::Divide
+                | Self::Remainder
+                | Self::CommonBits
         )
     }
 
@@ -41,6 +47,7 @@ impl Operator {
             Self::Multiply => left.checked_mul(right),
             Self::Divide => left.checked_div(right),
             Self::Remainder => Some(left.wrapping_rem(right)),
+            Self::CommonBits => Some(left & right),
             Self::Equal => Some((left == right).into()),
             Self::Unequal => Some((left != right).into()),
             Self::Less => Some((left < right).into()),

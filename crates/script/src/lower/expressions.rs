@@ -51,6 +51,9 @@ impl Lowering<'_, '_> {
         let fix = match (found, wanted) {
             (Type::Number, Type::Condition) => "compare it with a number, as in `> 0`",
             (Type::Handle, Type::Condition) => "compare it, as in `!= null`",
+            (Type::Number, Type::Handle) => {
+                "a service gives one, as in `INSTANCE_Find(4)`; none is `null`"
+            }
             (Type::Float, Type::Number) => "numbers are whole; a wait is in frames",
             (Type::Named(_), Type::Number) => {
                 "if it is an argument, put it in brackets, as in `count(Key) - 1`"

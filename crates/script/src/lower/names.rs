@@ -209,7 +209,16 @@ impl Lowering<'_, '_> {
                 };
                 "make it a `story flag`, or within one group a `group flag`".into()
             }
+            _ if text.eq_ignore_ascii_case("null") => "write `null`".into(),
+            (None, _) if self.find(Kind::Trigger, text).is_some() => {
+                format!("it is a trigger: write `trigger {text}`, or `active {text}`")
+            }
             (_, Some(similar)) => format!("did you mean `{similar}`?"),
+            (Some(Symbol { scope: Scope::Module(module), .. }), _)
+                if self.surroundings.is_native =>
+            {
+                format!("the level {} has one; levels share only saved variables", owner(*module))
+            }
             (Some(Symbol { scope: Scope::Module(module), .. }), _)
                 if self.modules[*module as usize].scenes.is_empty() =>
             {
@@ -234,6 +243,9 @@ impl Lowering<'_, '_> {
                     format!("`{text}` is {}", a(other.kind.noun()))
                 }),
                 [kind] => format!("declare it: `{} {text}`", kind.noun()),
+                _ if self.surroundings.is_native && elsewhere.is_none() => {
+                    format!("declare it, such as with `var {text}: 0..1`")
+                }
                 _ => elsewhere.map_or_else(
                     || format!("declare it, such as with `story flag {text}`"),
                     |other| format!("`{text}` is {}", a(other.kind.noun())),

@@ -117,6 +117,7 @@ impl<'a, 'd> Parser<'a, 'd> {
         let fix = match (self.word(), self.ahead(1).1) {
             ("/", "/" | "*") | ("-", "-") => "a comment starts with `#`".into(),
             ("&" | "|" | "!", _) => "write `and`, `or` and `not`".into(),
+            ("+", _) if what == "a value" => "to count up, write `+= 1`".into(),
             _ => fix.into(),
         };
         self.fail(self.span(), format!("expected {what}, found {found}"), fix)

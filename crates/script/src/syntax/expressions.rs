@@ -30,6 +30,7 @@ fn infix(sign: &str) -> Option<(u8, Option<Operator>)> {
         "*" => (PRODUCT, Operator::Multiply),
         "/" => (PRODUCT, Operator::Divide),
         "%" => (PRODUCT, Operator::Remainder),
+        "&" => (PRODUCT, Operator::CommonBits),
         _ => return None,
     };
     Some((power, Some(operator)))
@@ -173,10 +174,12 @@ impl Parser<'_, '_> {
     fn number(&mut self) -> Parsed<i64> {
         let Name { text, span } = self.take();
         let digits = text.replace('_', "");
-        let number = digits
-            .strip_prefix("0x")
-            .map_or(digits.parse(), |digits| u32::from_str_radix(digits, 16));
-        number.map(i64::from).ok().or_else(|| {
+        // Hexadecimal digits are bits, so the highest is the sign.
+        let number =
+            digits.strip_prefix("0x").map_or(digits.parse::<u32>().map(i64::from), |digits| {
+                u32::from_str_radix(digits, 16).map(|bits| bits.cast_signed().into())
+            });
+        number.ok().or_else(|| {
             self.fail(
                 span,
                 format!("`{text}` is no 32-bit number"),

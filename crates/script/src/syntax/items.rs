@@ -108,7 +108,9 @@ impl Parser<'_, '_> {
             }));
         }
         let least = self.expression()?;
-        self.expect("..")?;
+        if !self.eat("..") {
+            return self.expected("`..`", "a variable has a range, as in `0..1`, or is a `handle`");
+        }
         let range = Some([least, self.expression()?]);
         let initial = if self.eat("=") { Some(self.expression()?) } else { None };
         Some(Item::Variable(Variable { name, is_saved, index, range, initial }))

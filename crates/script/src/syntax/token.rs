@@ -16,7 +16,7 @@ pub(super) enum Token {
     Float,
     #[regex(r#""([^"\\\n]|\\[^\n])*""#)]
     Text,
-    #[regex(r"[{}()\[\],.:=<>+\-*/%]|\.\.|[=!<>+\-]=")]
+    #[regex(r"[{}()\[\],.:=<>+\-*/%&]|\.\.|[=!<>+\-]=")]
     Sign,
     /// The end of a line or a statement.
     #[regex(r"[\n;]")]
@@ -33,7 +33,7 @@ pub(super) fn tokens(file: usize, text: &str) -> Vec<(Token, Span)> {
             tokens.last().is_some_and(|(_, last)| {
                 matches!(
                     &text[last.start..last.end],
-                    "," | "(" | "[" | "+" | "-" | "*" | "/" | "%" | "and" | "or" | ":"
+                    "," | "(" | "[" | "+" | "-" | "*" | "/" | "%" | "&" | "and" | "or" | ":"
                 )
             })
         };

@@ -103,7 +103,8 @@ impl Emitter<'_> {
         for (position, process) in module.processes().enumerate() {
             let first = count(&self.out.logic.blocks);
             for block in &process.blocks {
-                let (gate, rest) = Gate::of(&block.condition, most_flags);
+                let (gate, rest) =
+                    Gate::of(count(&self.out.logic.blocks), &block.condition, most_flags);
                 let test =
                     self.guard(rest.as_ref(), block.span).map(|test| self.out.entries[&test]);
                 self.function(block.actions);
@@ -132,6 +133,7 @@ impl Emitter<'_> {
         if module.scenes.is_empty() {
             self.out.logic.debug = self.program.debug(module);
         }
+        Gate::link(&mut self.out.logic.gates);
     }
 
     /// The number by which another level knows a procedure. `None` for this module's own.

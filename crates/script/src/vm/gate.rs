@@ -9,7 +9,12 @@ pub(super) type Banks<'a> = [&'a [i32]; 4];
 
 /// Two tests that must both pass before the rest of a condition is worth working out.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Gate([Test; 2]);
+pub(super) struct Gate {
+    tests: [Test; 2],
+    block: u32,
+    /// How many of the gates after it read the same two banks, which are then looked up once.
+    alike: u32,
+}
 
 /// Whether some bits of a word are within a range, which may wrap round.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -23,19 +28,45 @@ struct Test {
 
 impl Gate {
     /// A condition's gate, and what is left of it. Flags from `most_flags` up are left to the engine.
-    pub(super) fn of(condition: &Expr, most_flags: u32) -> (Self, Option<Expr>) {
+    pub(super) fn of(block: u32, condition: &Expr, most_flags: u32) -> (Self, Option<Expr>) {
         let mut parts = Vec::new();
         conjuncts(condition, &mut parts);
         let tests: Vec<Test> =
             parts.iter().map_while(|part| Test::of(part, most_flags)).take(2).collect();
         let rest = parts[tests.len()..].iter().map(|&part| part.clone());
-        let gate = Self([0, 1].map(|at| tests.get(at).copied().unwrap_or(Test::ALWAYS)));
+        let gate = Self {
+            tests: [0, 1].map(|at| tests.get(at).copied().unwrap_or(Test::ALWAYS)),
+            block,
+            alike: 0,
+        };
         (gate, rest.reduce(|first, second| Expr::And([first, second].into())))
     }
 
+    pub(super) fn link(gates: &mut [Self]) {
+        for run in gates.chunk_by_mut(|gate, next| gate.banks() == next.banks()) {
+            (0..).zip(run.iter_mut().rev()).for_each(|(alike, gate)| gate.alike = alike);
+        }
+    }
+
+    fn banks(&self) -> [usize; 2] {
+        self.tests.map(|test| usize::from(test.bank) % 4)
+    }
+
+    /// The block of the first that is open.
     #[inline]
-    pub(super) fn is_open(&self, banks: &Banks) -> bool {
-        self.0[0].passes(banks) && self.0[1].passes(banks)
+    pub(super) fn first_open(gates: &[Self], banks: &Banks) -> Option<u32> {
+        let mut rest = gates;
+        while let Some(gate) = rest.first() {
+            let [first, second] = gate.banks().map(|bank| banks[bank]);
+            let (run, after) = rest.split_at(rest.len().min(1 + gate.alike as usize));
+            if let Some(open) =
+                run.iter().find(|own| own.tests[0].passes(first) && own.tests[1].passes(second))
+            {
+                return Some(open.block);
+            }
+            rest = after;
+        }
+        None
     }
 }
 
@@ -89,8 +120,8 @@ impl Test {
     }
 
     #[inline]
-    fn passes(&self, banks: &Banks) -> bool {
-        let word = banks[usize::from(self.bank) % 4].get(self.index as usize).copied().unwrap_or(0);
+    fn passes(&self, bank: &[i32]) -> bool {
+        let word = bank.get(self.index as usize).copied().unwrap_or(0);
         (word & self.mask).wrapping_sub(self.least).cast_unsigned() <= self.span
     }
 }

@@ -182,11 +182,12 @@ impl Thread<'_, '_> {
     }
 
     fn run(&mut self) -> Result<Flow> {
+        let code = self.module.code.as_slice();
         loop {
-            let op = *self.module.code.get(self.next as usize).ok_or_else(damaged)?;
+            let op = code.get(self.next as usize).ok_or_else(damaged)?;
             self.next += 1;
             self.stage.spend(1)?;
-            match op {
+            match *op {
                 Op::Enter(locals) => {
                     let size = Some(self.base + locals as usize)
                         .filter(|&size| size <= MOST_WORDS)

@@ -107,9 +107,9 @@ impl Bytecode {
             let banks = [stage.variables(), self.variables(stage)?, stage.flag_words(), &[]];
             let gates =
                 self.logic.gates.get(next as usize..waiting as usize).ok_or_else(damaged)?;
-            let opened = (next..).zip(gates).find(|(_, gate)| gate.is_open(&banks));
-            let (block, has_ended) = match opened {
-                Some((block, _)) => (block, self.fire(block, position, stage, beside)?),
+            let (block, has_ended) = match Gate::first_open(gates, &banks) {
+                Some(block) if block < next => return Err(damaged()),
+                Some(block) => (block, self.fire(block, position, stage, beside)?),
                 None if waiting < blocks.end => (waiting, self.resume(position, stage, beside)?),
                 None => break,
             };

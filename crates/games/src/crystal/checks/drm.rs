@@ -63,17 +63,11 @@ pub(crate) fn check_drm(source: Source, bytes: &Blob, audit: &Audit) -> Vec<Find
 }
 
 fn module(drm: &DrmArchive, audit: &Audit) -> Option<Vec<Finding>> {
-    let (position, layout) = (drm.module()?, drm.table().layout);
-    let is_known = layout != Layout::SoulReaver2 && layout.order() == ByteOrder::Little;
+    let position = drm.module()?;
     let place = Place::file(drm.source()).member(drm.path(position)?);
     let name = drm.level().map_or_else(|| level_name(drm.source()), |level| &level.name);
     Some(match drm.contents(position).and_then(Blob::into_bytes) {
-        Ok(bytes) => audit.module(
-            &place,
-            name,
-            &bytes,
-            if is_known { Setting::Level } else { Setting::Unknown },
-        ),
+        Ok(bytes) => audit.module(&place, name, &bytes, setting(drm)),
         Err(error) => vec![malformed(&error)],
     })
 }
@@ -125,4 +119,10 @@ fn oddities(drm: &DrmArchive) -> Vec<String> {
         ));
     }
     found
+}
+
+pub(super) fn setting(drm: &DrmArchive) -> Setting {
+    let layout = drm.table().layout;
+    let is_known = layout != Layout::SoulReaver2 && layout.order() == ByteOrder::Little;
+    if is_known { Setting::Level } else { Setting::Unknown }
 }

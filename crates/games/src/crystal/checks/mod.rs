@@ -4,10 +4,11 @@ mod bigfile;
 mod drm;
 mod module;
 
-use callsheet_archive::crystal::BigfileArchive;
-use callsheet_archive::{NameList, Progress};
+use callsheet_archive::crystal::{BigfileArchive, DrmArchive};
+use callsheet_archive::{Location, NameList, Opener, Progress};
 use callsheet_findings::wording::count;
 use callsheet_findings::{Code, Finding, Fix, Place, Severity};
+use callsheet_formats::crystal::module::ModuleFormat;
 use callsheet_mount::{Problem, Stack};
 pub(crate) use drm::check_drm;
 pub(super) use drm::unusual;
@@ -15,6 +16,7 @@ pub(crate) use module::{Audit, Setting, level_name};
 use rayon::prelude::*;
 
 use super::{Running, Target};
+use crate::Profile;
 use crate::common_codes::malformed;
 
 pub(crate) static CODES: [&Code; 10] = [
@@ -48,8 +50,18 @@ pub(crate) fn check_lone_bigfile(
 
 pub(super) fn check_game(game: &Running, progress: &dyn Progress) -> (String, Vec<Finding>) {
     let (levels, audit, scripts) = (game.levels(), Audit::new(&game.target), game.scripts());
+    let modules = if scripts.is_none() { levels.lone_modules() } else { Vec::new() };
     // A folder of loose levels or of scripts is no game, and needs no bigfile.
-    let mut findings = while_mounting(&game.stack, levels.loose.is_empty() && scripts.is_none());
+    let is_game = levels.loose.is_empty() && modules.is_empty() && scripts.is_none();
+    let mut findings = while_mounting(&game.stack, is_game);
+    for (source, bytes) in &modules {
+        findings.extend(audit.module(
+            &Place::file(source),
+            level_name(source),
+            bytes,
+            Setting::Alone,
+        ));
+    }
     findings.extend(scripts.iter().flat_map(|own| own.audit(&audit)));
     let mut drms = levels.loose.len();
     for archive in levels.bigfiles() {
@@ -66,9 +78,30 @@ pub(super) fn check_game(game: &Running, progress: &dyn Progress) -> (String, Ve
     let all = match scripts {
         Some(scripts) if drms + levels.bigfiles().count() == 0 => scripts.describe(),
         Some(scripts) => format!("{}, {files}", scripts.describe()),
-        None => files,
+        None if modules.is_empty() => files,
+        None => format!("{}, {files}", count(modules.len(), "module")),
     };
     (all, findings)
+}
+
+/// The errors that a file would be as a level's event module. None, if either is something else.
+pub fn objections(
+    level: &Location,
+    file: &Location,
+    opener: &Opener,
+    profile: Option<&Profile>,
+) -> Vec<Finding> {
+    let found = || {
+        let drm = DrmArchive::open(level.full_source(), &opener.file(level).ok()?).ok()?;
+        let bytes = opener
+            .file(file)
+            .ok()
+            .filter(|own| drm.level().is_some() && ModuleFormat::of(own).is_some())?;
+        let (target, place) =
+            (Target::for_file(&level.path, profile).ok()?, Place::file(file.full_source()));
+        Some(Audit::new(&target).module(&place, "", &bytes.into_bytes().ok()?, drm::setting(&drm)))
+    };
+    found().into_iter().flatten().filter(|own| own.severity == Severity::Error).collect()
 }
 
 fn checked(bigfiles: usize, drms: usize) -> String {

@@ -180,6 +180,12 @@ impl<'a> Audit<'a> {
             names.dedup_by(|(level, name, _), (other, its_name, _)| {
                 level == other && name == its_name
             });
+            let (first_level, first_name, _) = names.first()?;
+            if names.iter().all(|(level, ..)| level == first_level)
+                || names.iter().all(|(_, name, _)| name.eq_ignore_ascii_case(first_name))
+            {
+                return None;
+            }
             let clash = |(level, name, _): &Naming| {
                 names
                     .iter()
@@ -213,9 +219,11 @@ fn judge(flaw: &Flaw) -> (&'static Code, Severity, &'static str) {
         |fix| (&UNUSUAL_MODULE, Severity::Warning, fix),
     );
     match flaw {
-        Flaw::NoExport(_) => {
-            (&MISSING_EXPORT, Severity::Error, "export a function of just that name")
-        }
+        Flaw::NoExport(_) => (
+            &MISSING_EXPORT,
+            Severity::Error,
+            "export a cdecl function of just that name, with no `_` or `@`",
+        ),
         Flaw::Machine(_) | Flaw::NotADll(_) => refused("build it as a 32-bit x86 DLL"),
         Flaw::Unfilled { .. } => refused(
             "keep zeroed variables in the file: -fno-zero-initialized-in-bss, or a value other than 0",

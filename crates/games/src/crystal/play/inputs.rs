@@ -8,7 +8,7 @@ use callsheet_runtime::{self as runtime, Happening, Kind, LevelId, Scope, Servic
 use callsheet_script::suggest;
 
 use super::LevelPlay;
-use super::settings::Setting;
+use super::settings::Assignment;
 use crate::Result;
 
 const VERBS: [&str; 14] = [
@@ -31,7 +31,7 @@ enum Order {
     Answer(Answer),
     /// Where the player is.
     Unit(i32),
-    Set(Setting),
+    Set(Assignment),
     /// For one level, or else for all that are loaded.
     Trigger(Option<LevelId>, i32),
     Active(Option<LevelId>, i32),
@@ -76,6 +76,10 @@ fn value(text: &str, sort: Option<Sort>) -> Result<i32, String> {
         ["intro", own] => Handle::Intro(id(own)?),
         ["signal", own] => Handle::Signal(id(own)?),
         ["player"] => Handle::Player,
+        ["camera"] => Handle::Camera,
+        ["unit"] => Handle::Unit(0),
+        ["level"] => Handle::Level(0),
+        [word] if sort.is_none() && word.contains('.') => return bits(word, Some(Sort::Float)),
         _ => return bits(text.trim(), sort),
     };
     Ok(handle.address().cast_signed())
@@ -169,7 +173,8 @@ impl LevelPlay {
         let known = functions()
             .find(|own| own.name.eq_ignore_ascii_case(name) || Some(own.offset) == slot)
             .cloned();
-        let service = known.or(slot.map(Service::unknown)).ok_or_else(|| {
+        let unknown = |slot| Service { takes: vec![Sort::Number; 8], ..Service::unknown(slot) };
+        let service = known.or(slot.map(unknown)).ok_or_else(|| {
             let hint = suggest(name, functions().map(|own| &*own.name))
                 .map(|near| format!("; did you mean {near}?"));
             format!("the game has no service {name}{}", hint.unwrap_or_default())
@@ -208,8 +213,21 @@ impl LevelPlay {
             }
             _ => None,
         });
+        let has = |id: i32| {
+            (0..).zip(&self.levels).filter(|(own, _)| level.is_none_or(|level| level == *own)).any(
+                |(owner, own)| {
+                    own.takes_any_trigger
+                        || triggers().any(|own| {
+                            own.scope == Scope::Module(owner) && own.number.cast_signed() == id
+                        })
+                },
+            )
+        };
         match named.collect::<Vec<_>>()[..] {
             [only] => Ok(only),
+            [] if whole(name).is_ok_and(|id| !has(id)) => {
+                Err(format!("there is no trigger {text}"))
+            }
             [] => whole(name).map(|id| (level, id)).map_err(|_| {
                 let hint = suggest(name, triggers().map(|own| own.name.as_str()))
                     .map_or("give its number".into(), |near| format!("did you mean {near}?"));

@@ -31,6 +31,7 @@ pub struct LevelPlay {
     engine: Engine,
     host: Headless,
     services: Vec<Service>,
+    levels: Vec<Playable>,
     /// Each level's unit id.
     units: Vec<i32>,
     source: Source,
@@ -38,6 +39,17 @@ pub struct LevelPlay {
     /// The last frame that the inputs so far call for.
     due: u64,
     happenings: Vec<Happening>,
+}
+
+#[derive(Debug)]
+struct Playable {
+    level: Level,
+    /// Without one, it has its position, from 1.
+    unit: Option<i32>,
+    /// A module does not say which triggers it has.
+    takes_any_trigger: bool,
+    /// Those of its own variables, where they are known.
+    ranges: Vec<runtime::Variable>,
 }
 
 struct Loadable(Vec<Level>);
@@ -59,11 +71,11 @@ impl Scripts {
     /// Runs the levels as bytecode. Those that are named are loaded at first, or else all of them.
     pub fn play(&self, loaded: &[String]) -> Result<LevelPlay> {
         let program = self.program()?;
-        let level = |(position, module): (usize, &callsheet_script::ir::Module)| {
-            (
-                Level::new(Bytecode::of(program, position)),
-                module.unit.or_else(|| (position + 1).try_into().ok()).unwrap_or_default(),
-            )
+        let level = |(position, module): (usize, &callsheet_script::ir::Module)| Playable {
+            level: Level::new(Bytecode::of(program, position)),
+            unit: module.unit,
+            takes_any_trigger: false,
+            ranges: module.memory.clone(),
         };
         let mut game = program.header.game.clone();
         game.variables
@@ -80,21 +92,24 @@ impl Scripts {
 impl LevelPlay {
     fn new(
         game: Definition,
-        levels: Vec<(Level, i32)>,
+        levels: Vec<Playable>,
         target: &Target,
         loaded: &[String],
     ) -> Result<Self> {
-        let ((levels, units), mut host): ((Vec<_>, Vec<_>), _) =
-            (levels.into_iter().unzip(), Headless::default());
+        let units: Vec<_> =
+            (1..).zip(&levels).map(|(position, own)| own.unit.unwrap_or(position)).collect();
+        let (code, mut host) =
+            (levels.iter().map(|own| own.level.clone()).collect(), Headless::default());
         for (level, &unit) in (0..).zip(&units) {
             host.add_level(level, &game.label(Kind::Level, level, 0), unit);
         }
-        let engine = Engine::without_scenes(Arc::new(game), Arc::new(Loadable(levels)));
+        let engine = Engine::without_scenes(Arc::new(game), Arc::new(Loadable(code)));
         let (source, lines, happenings) = Default::default();
         let mut play = Self {
             engine,
             host,
             services: target.services.clone(),
+            levels,
             units,
             source,
             lines,

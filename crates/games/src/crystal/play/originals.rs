@@ -6,11 +6,12 @@ use callsheet_archive::crystal::DrmArchive;
 use callsheet_archive::{Archive, Blob, ErrorKind, Source};
 use callsheet_findings::{Finding, Place};
 use callsheet_formats::crystal::drm::Layout;
+use callsheet_formats::crystal::level::Intro;
 use callsheet_guest::crystal::{Image, Native, Symbols, is_module};
 use callsheet_runtime::layout::SHARED_VARIABLES;
 use callsheet_runtime::{Definition, EventModule, Kind, Level, Scope, Symbol, Variable};
 
-use super::LevelPlay;
+use super::{LevelPlay, Playable};
 use crate::Result;
 use crate::crystal::Target;
 use crate::crystal::checks::{Audit, Setting, level_name};
@@ -19,18 +20,22 @@ use crate::crystal::checks::{Audit, Setting, level_name};
 #[derive(Debug)]
 pub struct Original {
     name: String,
-    unit: i32,
+    /// A module on its own has no unit, and no intros.
+    unit: Option<i32>,
+    intros: Vec<Intro>,
     module: Native,
     findings: Vec<Finding>,
 }
 
 impl Original {
-    /// Reads a level's DRM, or a module on its own, whose unit then has the id 0.
+    /// Reads a level's DRM, or a module on its own.
     pub fn open(source: &Source, bytes: &Blob, target: &Target) -> Result<Self> {
         let refuse = |cause: String| {
             callsheet_archive::Error::new(Place::file(source), ErrorKind::Unusable(cause))
         };
-        let (mut name, mut unit, mut setting) = (level_name(source).to_owned(), 0, Setting::Alone);
+        let (mut name, mut unit, mut setting) =
+            (level_name(source).to_owned(), None, Setting::Alone);
+        let mut intros = Vec::new();
         let bytes = if is_module(bytes.signature()?) {
             bytes.to_bytes()?
         } else {
@@ -42,7 +47,8 @@ impl Original {
                 .level()
                 .zip(drm.module())
                 .ok_or_else(|| refuse("it has no event module".into()))?;
-            (name, unit, setting) = (level.name.clone(), level.unit, Setting::Level);
+            (name, unit, setting) = (level.name.clone(), Some(level.unit), Setting::Level);
+            intros.clone_from(&level.intros);
             drm.contents(position)?.into_bytes()?
         };
         let unplayable = |cause| {
@@ -58,7 +64,7 @@ impl Original {
             target.version.or_else(|| Native::demanded_version(&image)).unwrap_or_default();
         let module = Native::new(image, &target.services, version).map_err(unplayable)?;
         let findings = Audit::new(target).module(&Place::file(source), &name, &bytes, setting);
-        Ok(Self { name, unit, module, findings })
+        Ok(Self { name, unit, intros, module, findings })
     }
 
     /// What the game would object to. It is played all the same.
@@ -106,11 +112,17 @@ impl LevelPlay {
             symbols: symbols.into_iter().collect(),
             ..Definition::default()
         };
-        Self::new(
-            game,
-            originals.into_iter().map(|own| (Level::new(own.module), own.unit)).collect(),
-            target,
-            &[],
-        )
+        let intros: Vec<_> = originals.iter().flat_map(|own| own.intros.clone()).collect();
+        let playable = |own: Original| Playable {
+            takes_any_trigger: own.module.has_triggers(),
+            level: Level::new(own.module),
+            unit: own.unit,
+            ranges: Vec::new(),
+        };
+        let mut play = Self::new(game, originals.into_iter().map(playable).collect(), target, &[])?;
+        for intro in intros {
+            play.host.place_intro(intro.id.cast_unsigned(), intro.position);
+        }
+        Ok(play)
     }
 }

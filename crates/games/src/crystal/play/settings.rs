@@ -1,4 +1,4 @@
-//! Setting a variable, or a field of the game's.
+//! Assignment a variable, or a field of the game's.
 
 use callsheet_guest::crystal::Handle;
 use callsheet_runtime::{Form, Host, Kind, LevelId, Root, Scope, Service, Sort};
@@ -9,7 +9,7 @@ use crate::project::number;
 use crate::{Error, Result};
 
 #[derive(Debug)]
-pub(super) enum Setting {
+pub(super) enum Assignment {
     Saved(u32, i32),
     /// By its position in `EventDebug`.
     Unsaved(LevelId, usize, i32),
@@ -24,7 +24,7 @@ impl LevelPlay {
         done.map_err(|cause| Error::Play(format!("cannot set {text}: {cause}")))
     }
 
-    pub(super) fn setting(&self, text: &str) -> Result<Setting, String> {
+    pub(super) fn setting(&self, text: &str) -> Result<Assignment, String> {
         let (name, value) = text
             .split_once('=')
             .map_or((text.trim(), "1"), |(name, value)| (name.trim(), value.trim()));
@@ -48,12 +48,12 @@ impl LevelPlay {
             (Ok(index), ..) => {
                 let variable =
                     game.variables.get(index as usize).ok_or("there is no such variable")?;
-                Ok(Setting::Saved(
+                Ok(Assignment::Saved(
                     index,
                     variable.admit(whole(value)?).map_err(|fault| fault.cause)?,
                 ))
             }
-            (_, &[(level, position)], _) => Ok(Setting::Unsaved(level, position, whole(value)?)),
+            (_, &[(level, position)], _) => Ok(Assignment::Unsaved(level, position, whole(value)?)),
             (_, [_, _, ..], _) => {
                 Err(format!("several levels have one of that name; write LEVEL.{name}"))
             }
@@ -67,19 +67,19 @@ impl LevelPlay {
                     ..
                 }),
             ) if gives != Some(Sort::Handle) => {
-                Ok(Setting::Field(root, offset, bytes, bits(value, gives)?))
+                Ok(Assignment::Field(root, offset, bytes, bits(value, gives)?))
             }
             (Err(cause), ..) => Err(cause),
         }
     }
 
-    pub(super) fn apply(&mut self, setting: &Setting) -> Result<(), String> {
+    pub(super) fn apply(&mut self, setting: &Assignment) -> Result<(), String> {
         let stage = self.engine.stage_mut();
         match *setting {
-            Setting::Saved(index, value) => {
+            Assignment::Saved(index, value) => {
                 stage.set_variable(index, value).map_err(|fault| fault.cause)?;
             }
-            Setting::Unsaved(level, position, value) => {
+            Assignment::Unsaved(level, position, value) => {
                 let debug =
                     stage.event_module(level).map_err(|_| "its level is not loaded")?.debug();
                 let offset = debug
@@ -87,11 +87,16 @@ impl LevelPlay {
                     .get(position)
                     .map(|(_, offset)| *offset as usize)
                     .filter(|offset| offset.is_multiple_of(4));
+                if let Some(range) =
+                    offset.and_then(|offset| self.levels[level as usize].ranges.get(offset / 4))
+                {
+                    range.admit(value).map_err(|fault| fault.cause)?;
+                }
                 let kept = offset
                     .and_then(|offset| stage.unit_mut(level).ok()?.memory.get_mut(offset / 4));
                 *kept.ok_or("it is not where a number can be")? = value;
             }
-            Setting::Field(root, offset, bytes, value) => {
+            Assignment::Field(root, offset, bytes, value) => {
                 for level in (0..).take(self.units.len()) {
                     let owner = if root == Root::GameTracker {
                         Handle::Tracker
