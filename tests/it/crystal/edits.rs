@@ -20,7 +20,7 @@ fn a_module_goes_into_a_level_and_every_other_byte_stays() {
             .file("0.general", &new);
         folder.ok("add a.drm old.bin --force").says("added pu10.dll");
         assert_eq!(folder.read("a.drm"), level(Some(&old)));
-        folder.ok("add a.drm 0.general").says("replaced pu10.dll");
+        folder.ok("add a.drm 0.general --force").says("replaced pu10.dll");
         assert_eq!(folder.read("a.drm"), level(Some(&new)));
     }
 }
@@ -72,7 +72,7 @@ fn what_cannot_be_done_is_refused_and_changes_nothing() {
     for (command, cause) in [
         ("add a.drm notes.txt", "no PE or ELF header"),
         ("add a.drm a.dll b.dll --force", "second event module"),
-        ("add a.drm 0.general", "has a relocation for offset 120"),
+        ("add a.drm 0.general --force", "has a relocation for offset 120"),
         ("add cut.drm a.dll --force", "cut short"),
         ("add object.drm a.dll --force", "not a level"),
         ("add older.drm a.dll --force", "not known"),
