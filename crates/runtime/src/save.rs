@@ -238,6 +238,7 @@ impl Engine {
         let Progress { story, kept } = progress.clone();
         let agenda = vec![Job::Enter { place: story.place, kept, presets: Vec::new() }];
         self.stage.levels.clear();
+        self.stage.memos.forget();
         self.stage.state = State {
             frame: self.stage.frame(),
             story,

@@ -67,6 +67,7 @@ impl Engine {
         let (memory, fingerprint) = (loaded.module.memory(), loaded.fingerprint);
         self.stage.state.units.push(Unit { level, memory, fingerprint, ..Unit::default() });
         self.stage.levels.push((level, loaded));
+        self.stage.memos.forget();
     }
 
     fn drop_unit(&mut self, level: LevelId) -> bool {

@@ -180,6 +180,7 @@ impl Engine {
         }
         self.stage.levels = self.code_of(&state.units, state.field.scene)?;
         self.stage.happenings.clear();
+        self.stage.memos.forget();
         self.stage.state = state;
         Ok(())
     }

@@ -18,7 +18,7 @@ impl Stage {
     pub fn set_flag(&mut self, flag: FlagId, value: bool) {
         let flag = self.wrapped(flag);
         if self.flag(flag) != value {
-            self.state.story.flags.set(flag, value);
+            self.mark(flag, value);
             self.tell(Happening::Flag { flag, value });
         }
     }
@@ -36,7 +36,7 @@ impl Stage {
     /// The engine's own changes are no happenings.
     pub(crate) fn mark(&mut self, flag: FlagId, value: bool) {
         let flag = self.wrapped(flag);
-        self.state.story.flags.set(flag, value);
+        self.story_mut().flags.set(flag, value);
     }
 
     pub(crate) fn clear_flags<'a>(&mut self, ranges: impl IntoIterator<Item = &'a FlagRange>) {
@@ -104,7 +104,7 @@ impl Stage {
     /// Changes a shared variable, within its range.
     pub fn set_variable(&mut self, index: u32, value: i32) -> Result<()> {
         if self.variable(index)? != value {
-            self.state.story.variables[index as usize] =
+            self.story_mut().variables[index as usize] =
                 self.game.variables[index as usize].admit(value)?;
             self.tell(Happening::Variable { index, value });
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::layout::TRACE;
-use crate::{EventModule, Happening, Host, LevelId, Result, Service, Stage, Unit, Value};
+use crate::{EventModule, Happening, Host, Latch, LevelId, Result, Service, Stage, Unit, Value};
 
 impl Stage {
     /// The levels that are loaded, in the order in which they run.
@@ -20,6 +20,18 @@ impl Stage {
     /// The same, for its module to change.
     #[inline]
     pub fn unit_mut(&mut self, level: LevelId) -> Result<&mut Unit> {
+        self.memos.forget();
+        self.find_unit(level)
+    }
+
+    /// Only its latches, on which no [memo](Self::memo) depends.
+    #[inline]
+    pub fn latches_mut(&mut self, level: LevelId) -> Result<&mut Vec<Latch>> {
+        Ok(&mut self.find_unit(level)?.latched)
+    }
+
+    #[inline]
+    fn find_unit(&mut self, level: LevelId) -> Result<&mut Unit> {
         self.state
             .units
             .iter_mut()

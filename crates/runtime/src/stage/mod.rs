@@ -7,6 +7,7 @@ mod actors;
 mod cutscenes;
 mod flags;
 mod levels;
+mod memo;
 mod party;
 mod travel;
 
@@ -39,6 +40,7 @@ pub struct Stage {
     pub(crate) steps_left: i64,
     /// This frame's input, if it is for a routine.
     pub(crate) steering: Input,
+    pub(crate) memos: memo::Memos,
     is_tracing: bool,
 }
 
@@ -54,6 +56,7 @@ impl Stage {
             steps_left: STEP_BUDGET,
             steering: Input::Idle,
             levels: Vec::new(),
+            memos: memo::Memos::default(),
             is_tracing: false,
         }
     }
@@ -80,6 +83,7 @@ impl Stage {
 
     /// The same, to change with no happening.
     pub fn story_mut(&mut self) -> &mut Story {
+        self.memos.forget();
         &mut self.state.story
     }
 
@@ -90,6 +94,7 @@ impl Stage {
 
     /// The same, to change with no happening.
     pub fn field_mut(&mut self) -> &mut Field {
+        self.memos.forget();
         &mut self.state.field
     }
 

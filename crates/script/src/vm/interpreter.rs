@@ -5,7 +5,7 @@ use callsheet_runtime::{
 };
 
 use super::Bytecode;
-use super::op::{Op, Operand};
+use super::op::{LINKS, Op, Operand};
 use super::perform::at_least;
 use crate::ir::Storage;
 
@@ -13,7 +13,7 @@ use crate::ir::Storage;
 const ENGINE: i32 = -1;
 
 /// How many locals a call may have in all.
-const MOST_WORDS: usize = 1 << 20;
+const MOST_WORDS: u32 = 1 << 20;
 
 #[cold]
 pub(super) fn damaged() -> Fault {
@@ -23,8 +23,6 @@ pub(super) fn damaged() -> Fault {
 /// What an event block has, and a scene's function does not.
 pub(super) struct Beside<'a> {
     pub(super) host: &'a mut dyn Host,
-    /// Room that each block uses again, until one waits.
-    pub(super) call: Call,
     pub(super) arguments: Vec<Value>,
     /// How long the last block to wait asked for.
     pub(super) timer: f32,
@@ -34,7 +32,7 @@ struct Thread<'a, 'h> {
     module: &'a Bytecode,
     stage: &'a mut Stage,
     beside: Option<&'a mut Beside<'h>>,
-    words: Vec<i32>,
+    words: &'a mut Vec<i32>,
     /// Where the running function's frame starts.
     base: usize,
     next: u32,
@@ -47,7 +45,7 @@ impl Bytecode {
         stage: &mut Stage,
         beside: Option<&mut Beside>,
     ) -> Result<Flow> {
-        let mut words = std::mem::take(&mut call.words);
+        let words = &mut call.words;
         // A waiting call keeps its frame's start on top of its words.
         let (base, next) = if let Some(base) = words.pop() {
             (base.cast_unsigned() as usize, call.position)
@@ -58,19 +56,31 @@ impl Bytecode {
         };
         let mut thread = Thread { module: self, stage, beside, words, base, next };
         let flow = thread.go_on();
-        (call.position, call.words) = (thread.next, thread.words);
+        call.position = thread.next;
         flow
     }
 
-    /// Runs a block's test or actions from their start. If they wait, they are `beside`'s call.
+    /// Runs a block's test or actions from their start. `call` is room that each block uses again, until one waits.
     #[inline]
-    pub(super) fn start(&self, next: u32, stage: &mut Stage, beside: &mut Beside) -> Result<Flow> {
-        let mut words = std::mem::take(&mut beside.call.words);
+    pub(super) fn start(
+        &self,
+        entry: u32,
+        call: &mut Call,
+        stage: &mut Stage,
+        beside: &mut Beside,
+    ) -> Result<Flow> {
+        // Most blocks are a few operations, so the frame is made here, in one step.
+        let Some(&Op::Enter(locals @ LINKS..=MOST_WORDS)) = self.code.get(entry as usize) else {
+            return Err(damaged());
+        };
+        let words = &mut call.words;
         words.clear();
-        words.extend([ENGINE, 0]);
-        let mut thread = Thread { module: self, stage, beside: Some(beside), words, base: 0, next };
+        words.resize(locals as usize, 0);
+        words[0] = ENGINE;
+        let mut thread =
+            Thread { module: self, stage, beside: Some(beside), words, base: 0, next: entry + 1 };
         let flow = thread.go_on();
-        (beside.call.position, beside.call.words) = (thread.next, thread.words);
+        call.position = thread.next;
         flow
     }
 
@@ -145,7 +155,8 @@ impl Thread<'_, '_> {
         self.words.get_mut(self.base + slot as usize).ok_or_else(damaged)
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "most operands are numbers, and need no call")]
     fn read(&mut self, operand: Operand) -> Result<i32> {
         match operand {
             Operand::Number(number) => Ok(number),
@@ -166,10 +177,11 @@ impl Thread<'_, '_> {
             Storage::Memory(index) => {
                 let Bytecode { level, memory, scenes, .. } = self.module;
                 let variable = memory.get(index as usize).ok_or_else(damaged)?;
-                let kept = self.module.variable_mut(index, self.stage)?;
-                if std::mem::replace(kept, variable.admit(value)?) != value
-                    && !variable.name.is_empty()
-                {
+                if self.read(Operand::Read(storage))? == value {
+                    return Ok(());
+                }
+                *self.module.variable_mut(index, self.stage)? = variable.admit(value)?;
+                if !variable.name.is_empty() {
                     self.stage.tell(if scenes.is_empty() {
                         Happening::LevelVariable { level: *level, index, value }
                     } else {
@@ -190,7 +202,7 @@ impl Thread<'_, '_> {
             match *op {
                 Op::Enter(locals) => {
                     let size = Some(self.base + locals as usize)
-                        .filter(|&size| size <= MOST_WORDS)
+                        .filter(|&size| size <= MOST_WORDS as usize)
                         .ok_or_else(damaged)?;
                     self.words.resize(size.max(self.words.len()), 0);
                 }

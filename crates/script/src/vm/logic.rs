@@ -95,6 +95,7 @@ impl Bytecode {
     fn run_blocks(
         &self,
         blocks: Range<u32>,
+        room: &mut Call,
         stage: &mut Stage,
         beside: &mut Beside,
     ) -> Result<bool> {
@@ -104,12 +105,8 @@ impl Bytecode {
             let position = latched.partition_point(|latch| latch.block < next);
             let waiting =
                 latched.get(position).map_or(blocks.end, |latch| latch.block.min(blocks.end));
-            let banks = [stage.variables(), self.variables(stage)?, stage.flag_words(), &[]];
-            let gates =
-                self.logic.gates.get(next as usize..waiting as usize).ok_or_else(damaged)?;
-            let (block, has_ended) = match Gate::first_open(gates, &banks) {
-                Some(block) if block < next => return Err(damaged()),
-                Some(block) => (block, self.fire(block, position, stage, beside)?),
+            let (block, has_ended) = match self.first_open(next..waiting, stage)? {
+                Some(block) => (block, self.fire(block, position, room, stage, beside)?),
                 None if waiting < blocks.end => (waiting, self.resume(position, stage, beside)?),
                 None => break,
             };
@@ -121,36 +118,57 @@ impl Bytecode {
         Ok(false)
     }
 
+    /// The first of some blocks whose gate is open. Gates that were shut are not tested again until a variable changes.
+    #[inline]
+    fn first_open(&self, blocks: Range<u32>, stage: &mut Stage) -> Result<Option<u32>> {
+        let search = |from: u32| {
+            let banks = [stage.variables(), self.variables(stage)?, stage.flag_words(), &[]];
+            let gates =
+                self.logic.gates.get(from as usize..blocks.end as usize).ok_or_else(damaged)?;
+            let open = Gate::first_open(gates, &banks);
+            open.is_none_or(|block| blocks.contains(&block)).then_some(open).ok_or_else(damaged)
+        };
+        // The block at which the search stopped, doubled, and 1 more if it found that open.
+        if let Some(memo) = stage.memo(self.level, blocks.start) {
+            let (stop, is_open) = (memo / 2, memo % 2 == 1);
+            if stop >= blocks.end || is_open {
+                let open = (stop < blocks.end).then_some(stop);
+                debug_assert_eq!(Ok(open), search(blocks.start), "a change did not clear the memo");
+                return Ok(open);
+            }
+        }
+        let open = search(blocks.start)?;
+        stage.memoize(self.level, blocks.start, open.map_or(2 * blocks.end, |block| 2 * block + 1));
+        Ok(open)
+    }
+
     /// Runs a block whose gate is open. `position` is where it would stand among those that wait.
     #[inline]
     fn fire(
         &self,
         block: u32,
         position: usize,
+        room: &mut Call,
         stage: &mut Stage,
         beside: &mut Beside,
     ) -> Result<bool> {
         let own = self.logic.blocks.get(block as usize).ok_or_else(damaged)?;
         if let Some(test) = own.test
-            && self.start(test, stage, beside)? == Flow::Done(0)
+            && self.start(test, room, stage, beside)? == Flow::Done(0)
         {
             return Ok(false);
         }
         self.trace(block, None, stage);
-        let flow = self.start(own.actions, stage, beside)?;
+        let flow = self.start(own.actions, room, stage, beside)?;
         if flow == Flow::Wait {
-            let latch = Latch {
-                block,
-                timer: beside.timer.to_bits(),
-                call: std::mem::take(&mut beside.call),
-            };
-            stage.unit_mut(self.level)?.latched.insert(position, latch);
+            let latch = Latch { block, timer: beside.timer.to_bits(), call: std::mem::take(room) };
+            stage.latches_mut(self.level)?.insert(position, latch);
         }
         Ok(flow == Flow::Done(1))
     }
 
     fn resume(&self, position: usize, stage: &mut Stage, beside: &mut Beside) -> Result<bool> {
-        let latch = &mut stage.unit_mut(self.level)?.latched[position];
+        let latch = &mut stage.latches_mut(self.level)?[position];
         let timer = f32::from_bits(latch.timer) - beside.host.time_step();
         latch.timer = timer.to_bits();
         let (block, at) = (latch.block, latch.call.position);
@@ -158,7 +176,7 @@ impl Bytecode {
         self.trace(block, Some(at), stage);
         let Some(mut call) = call else { return Ok(false) };
         let flow = self.interpret(&mut call, stage, Some(beside))?;
-        let latched = &mut stage.unit_mut(self.level)?.latched;
+        let latched = stage.latches_mut(self.level)?;
         // A host's service may have done anything to the state.
         let position = latched.iter().position(|latch| latch.block == block).ok_or_else(damaged)?;
         match flow {
@@ -186,13 +204,14 @@ impl EventModule for Bytecode {
     }
 
     fn main(&self, _: LevelId, stage: &mut Stage, host: &mut dyn Host) -> Result<()> {
-        let beside = &mut Beside { host, call: Call::default(), arguments: Vec::new(), timer: 0.0 };
-        self.run_blocks(0..self.logic.event_blocks, stage, beside)?;
+        let beside = &mut Beside { host, arguments: Vec::new(), timer: 0.0 };
+        let room = &mut Call::default();
+        self.run_blocks(0..self.logic.event_blocks, room, stage, beside)?;
         // One that is started here runs in this same frame.
         let mut position = 0;
         while let Some(&procedure) = stage.unit(self.level)?.running.get(position) {
             let blocks = &self.logic.procedures.get(procedure as usize).ok_or_else(damaged)?.blocks;
-            if self.run_blocks(blocks.clone(), stage, beside)? {
+            if self.run_blocks(blocks.clone(), room, stage, beside)? {
                 let unit = stage.unit_mut(self.level)?;
                 unit.running.retain(|&own| own != procedure);
                 unit.latched.retain(|latch| !blocks.contains(&latch.block));
