@@ -25,7 +25,7 @@ fn schedule(random: &mut Rng) -> (String, String) {
     for frame in 1..=FRAMES {
         let (id, small, flag) = (random.u8(..3), random.i8(-3..10), random.u8(..2));
         let (trigger, step, low_byte) = (
-            [4, 9, 5][usize::from(id)],
+            [4, 9, 4][usize::from(id)],
             [0.5, 1.0, 2.25][usize::from(id)],
             [0x100, 1, 0x180][usize::from(id)],
         );
