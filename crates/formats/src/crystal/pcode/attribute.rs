@@ -1,16 +1,9 @@
 //! Attributes: their names, and the words that follow them on some kinds of object.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use foldhash::HashMap;
-
+use super::names::NAMES;
 use crate::crystal::events::Object;
-
-static NAMES: LazyLock<HashMap<i16, &str>> = LazyLock::new(|| {
-    let rows = include_str!("attributes.tsv").lines().filter_map(|line| line.split_once('\t'));
-    rows.filter_map(|(id, name)| Some((id.parse().ok()?, name))).collect()
-});
 
 const POSITION: i16 = 5;
 const SPLINE: i16 = 12;
@@ -85,7 +78,7 @@ impl Attribute {
 
 impl fmt::Display for Attribute {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match NAMES.get(&self.0) {
+        match usize::try_from(self.0).ok().and_then(|number| NAMES.get(number.checked_sub(1)?)) {
             Some(name) => f.write_str(name),
             None => write!(f, "ATTRIBUTE_{}", self.0),
         }

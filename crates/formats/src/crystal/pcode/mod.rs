@@ -4,6 +4,7 @@
 //! follows the kind of each value on the stack.
 
 mod attribute;
+mod names;
 mod op;
 
 pub use attribute::Attribute;
